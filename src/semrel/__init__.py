@@ -1,0 +1,63 @@
+"""How related are two words or texts, and why?
+
+>>> import semrel
+>>> semrel.score("car", "wheel") > semrel.score("car", "poem")
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from semrel.errors import DownloadError, Error, InputError, SourceError, UsageError
+from semrel.version import __version__
+
+if TYPE_CHECKING:
+    from semrel.api import build, fetch, load, score
+    from semrel.evaluation.report import Report, evaluate
+    from semrel.knowledge.lexicon import Sense
+    from semrel.measures.base import Measure
+    from semrel.measures.explanation import Explanation
+    from semrel.measures.relevance import google_distance
+    from semrel.source import Source
+
+__all__ = [
+    "DownloadError",
+    "Error",
+    "Explanation",
+    "InputError",
+    "Measure",
+    "Report",
+    "Sense",
+    "Source",
+    "SourceError",
+    "UsageError",
+    "__version__",
+    "build",
+    "evaluate",
+    "fetch",
+    "google_distance",
+    "load",
+    "score",
+]
+
+# These import Numba, so they load on first use and `semrel --help` stays quick.
+_LAZY = {
+    **dict.fromkeys(("build", "fetch", "load", "score"), "api"),
+    **dict.fromkeys(("Report", "evaluate"), "evaluation.report"),
+    "Explanation": "measures.explanation",
+    "Measure": "measures.base",
+    "Sense": "knowledge.lexicon",
+    "Source": "source",
+    "google_distance": "measures.relevance",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'semrel' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"semrel.{_LAZY[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

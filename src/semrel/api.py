@@ -1,0 +1,132 @@
+"""Opening, building and fetching sources, and scoring with one call."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry
+from semrel.core import progress
+from semrel.core.arguments import as_list
+from semrel.errors import SourceError, UsageError, choices
+from semrel.measures.base import Measure
+from semrel.source import Source
+from semrel.store.opening import MANIFEST, open_store, read_manifest
+
+PathLike = str | os.PathLike[str]
+
+
+def score(
+    left: str,
+    right: str,
+    source: Source | PathLike = DEFAULT_SOURCE,
+    measure: str = "related",
+    **options: object,
+) -> float:
+    """How related two words, senses or texts are. NaN if the measure cannot judge them."""
+    try:
+        settings = frozenset(options.items())
+    except TypeError:
+        return _opened(source).measure(measure, **options).score(left, right)
+    return _kept_measure(source, _revision(source), measure, settings).score(left, right)
+
+
+@lru_cache(8)
+def _kept_measure(
+    source: Source | PathLike, revision: object, name: str, options: frozenset[tuple[str, object]]
+) -> Measure:
+    return _opened(source).measure(name, **dict(options))
+
+
+def _opened(source: Source | PathLike) -> Source:
+    return source if isinstance(source, Source) else load(source)
+
+
+def _revision(source: Source | PathLike) -> object:
+    """Changes when a name comes to mean other data."""
+    if isinstance(source, Source) or source in CATALOGUE:
+        return None
+    with suppress(OSError, TypeError):
+        status = Path(source, MANIFEST).stat()
+        return status.st_ino, status.st_mtime_ns
+    return None
+
+
+def load(source: PathLike = DEFAULT_SOURCE) -> Source:
+    """Open a source by its name in the catalogue or by its folder. Only `wordnet` is fetched unasked."""
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError(f"a source is a name or a path, not {type(source).__name__}")
+    if isinstance(source, str) and source in CATALOGUE:
+        if read_manifest(CATALOGUE[source].path) is not None:
+            return Source(open_store(CATALOGUE[source].path), source)
+        if source == DEFAULT_SOURCE:
+            return fetch(source)
+        raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`")
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise SourceError(f"no source {str(source)!r}: give a built folder, or one of {', '.join(CATALOGUE)}")
+    if not (path / MANIFEST).exists():
+        from semrel.readers.formats import describe_input
+
+        raise SourceError(
+            f"{source} is {describe_input(path)}, not a built source: run `semrel build {source} -o NAME.kb` first"
+        )
+    return Source(open_store(path), str(source))
+
+
+def build(
+    inputs: Iterable[PathLike],
+    output: PathLike,
+    *,
+    format: str | None = None,
+    text_field: str | None = None,
+    title_field: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    stem: bool | None = None,
+    lemmatize: bool | None = None,
+    stop_words: PathLike | Iterable[str] | bool | None = None,
+    workers: int | None = None,
+) -> Source:
+    """Build a source from documents or from WordNet's database files. docs/building.md has the options."""
+    from semrel.builder.building import Settings, build_source, stop_list
+    from semrel.readers.documents import Layout
+
+    paths = [Path(path).expanduser() for path in as_list(inputs, "inputs")]
+    layout = Layout(text_field, title_field, encoding)
+    settings = Settings(format, layout, language, stem, lemmatize, stop_list(stop_words), workers)
+    build_source(paths, Path(output).expanduser(), settings)
+    source = load(Path(output))
+    source.measure().prepare()
+    return source
+
+
+def fetch(name: str, *, force: bool = False) -> Source:
+    """Get a source of the catalogue and build it, unless it is there already."""
+    from filelock import FileLock
+
+    if name not in CATALOGUE:
+        raise UsageError(f"no source {name!r} to fetch: {choices(name, CATALOGUE)}")
+    entry = CATALOGUE[name]
+    try:
+        entry.path.parent.mkdir(parents=True, exist_ok=True)
+        # A second process waits here, and then finds the work done.
+        with FileLock(entry.path.with_name(f"{name}.lock")):
+            if force or not _opens(entry):
+                files = entry.find_input()
+                progress.notice(
+                    f"Compiling {name} from {files}. This happens once and takes about 20 seconds."
+                )
+                build([files], entry.path, format="wndb")
+    except OSError as error:
+        raise SourceError(
+            f"cannot write {entry.path} ({error.strerror}): set SEMREL_HOME to a writable folder"
+        ) from error
+    return load(name)
+
+
+def _opens(entry: Entry) -> bool:
+    with suppress(SourceError):
+        return bool(open_store(entry.path))
+    return False

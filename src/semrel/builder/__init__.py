@@ -1,0 +1,1 @@
+"""From records to a stored source, and the sources that semrel can fetch by name."""

@@ -1,0 +1,99 @@
+"""The sources that semrel knows by name, and where their files come from."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from semrel.builder.downloads import Remote, home
+from semrel.errors import DownloadError, InputError
+
+DEFAULT_SOURCE = "wordnet"
+# Of the lemmas and the numbers of senses and synsets, which Princeton's and Debian's builds share.
+_WORDNET_30_DIGEST = "a55bf37162b9724fda2daa0a782d29181a60e2452317c7121a8cb3496cd719b2"
+_SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0", "/usr/share/wordnet-3.0")
+_NLTK_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    description: str
+    remote: Remote
+
+    @property
+    def path(self) -> Path:
+        return home() / "sources" / self.name
+
+    def find_input(self) -> Path:
+        """The files to build from: a copy on this machine, or else a download."""
+        if self.name != DEFAULT_SOURCE:
+            return self.remote.fetch()
+        try:
+            return next(filter(_is_wordnet_30, _wordnet_places()), None) or self.remote.fetch()
+        except DownloadError as error:
+            raise DownloadError(
+                f"WordNet 3.0 is not on this machine and {str(error).partition('): ')[0]}):"
+                " run `sudo apt-get install wordnet-base`, or unpack that archive and set WNHOME to its folder"
+            ) from error
+
+
+CATALOGUE = {
+    entry.name: entry
+    for entry in (
+        Entry(
+            DEFAULT_SOURCE,
+            "Princeton WordNet 3.0 (English); fetched on first use",
+            Remote(
+                "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz",
+                "640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52",
+            ),
+        ),
+        Entry(
+            "wordnet31",
+            "Princeton WordNet 3.1 (English)",
+            Remote(
+                "https://wordnetcode.princeton.edu/wn3.1.dict.tar.gz",
+                "3f7d8be8ef6ecc7167d39b10d66954ec734280b5bdcd57f7d9eafe429d11c22a",
+            ),
+        ),
+    )
+}
+
+
+def _wordnet_places() -> Iterator[Path]:
+    named = [os.environ.get(variable) for variable in ("WNHOME", "WNSEARCHDIR")]
+    yield from (Path(folder).expanduser() for folder in (*named, *_SYSTEM_FOLDERS) if folder)
+    prefixes = [
+        "~",
+        sys.prefix,
+        f"{sys.prefix}/share",
+        f"{sys.prefix}/lib",
+        os.environ.get("APPDATA"),
+        *_NLTK_FOLDERS,
+    ]
+    nltk = os.environ.get("NLTK_DATA", "").split(os.pathsep) + [
+        f"{prefix}/nltk_data" for prefix in prefixes if prefix
+    ]
+    for folder in filter(None, nltk):
+        yield from (Path(folder, "corpora", name).expanduser() for name in ("wordnet", "wordnet.zip"))
+
+
+def _is_wordnet_30(path: Path) -> bool:
+    """By content, and whole: a copy without irregular forms or counts would give other scores."""
+    from semrel.readers import wndb
+
+    with suppress(InputError, OSError):
+        database = wndb.open_database(path)
+        digest = hashlib.sha256()
+        for part in wndb.PARTS.values():
+            entries = sorted(" ".join(line.split()[:3]) for _, line in database.lines(f"index.{part}"))
+            synsets = sum(1 for _ in database.lines(f"data.{part}"))
+            digest.update(f"{entries} {synsets} {f'{part}.exc' in database.files}".encode())
+        return digest.hexdigest() == _WORDNET_30_DIGEST and bool(
+            {"cntlist.rev", "index.sense"} & set(database.files)
+        )
+    return False

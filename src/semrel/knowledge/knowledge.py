@@ -1,0 +1,111 @@
+"""Everything that measures may ask of a source."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from semrel.core import progress
+from semrel.core.arrays import section
+from semrel.core.sparse import Rows
+from semrel.core.strings import Strings
+from semrel.knowledge.index import Index
+from semrel.knowledge.indexing import index_texts
+from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense, sense_name
+from semrel.knowledge.reading import Reader
+from semrel.knowledge.taxonomy import Taxonomy
+from semrel.store.opening import Store
+from semrel.text.analyzer import Analyzer
+from semrel.text.tokens import key
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_GLOSS = ("lemmas", "definitions", "examples")
+_TEXTS_PER_BATCH = 20_000
+
+
+class Knowledge:
+    """Concepts are numbered. In a lexicon they are synsets, and in a corpus they are documents."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self.store, self.name = store, name
+        arrays = store.arrays
+        self.titles = Strings.stored(arrays, "concepts.titles")
+        self.analyzer = Analyzer.from_dict(store.manifest["analyzer"])
+        self.lexicon = Lexicon(arrays, store.manifest["suffix_rules"]) if "words.slots" in arrays else None
+        self.taxonomy = Taxonomy(arrays) if "taxonomy.nodes" in arrays else None
+        # Each concept's related concepts. The values number the manifest's relations.
+        self.edges = Rows.stored(arrays, "edges") if "edges.ids" in arrays else None
+        # The text views, with the default first.
+        self.views = ("gloss",) if self.lexicon else ("full", "lead")
+        self._indexes: dict[str, Index] = {}
+
+    @property
+    def offers(self) -> set[str]:
+        """What measures can need."""
+        has = {"text": True, "taxonomy": self.taxonomy is not None, "graph": self.edges is not None}
+        return {need for need, present in has.items() if present}
+
+    def column(self, name: str) -> Strings:
+        """A string for each concept: `texts` in a corpus; `ids`, `lemmas`, `definitions` or `examples`."""
+        return Strings.stored(self.store.arrays, f"concepts.{name}")
+
+    def reader(self, pos: str = PARTS_OF_SPEECH, case: str = "any", lemmatize: str = "auto") -> Reader:
+        assert self.lexicon is not None
+        return Reader(self.lexicon, self.analyzer, pos, case, lemmatize)
+
+    @cached_property
+    def index_analyzer(self) -> Analyzer:
+        return replace(self.analyzer, base_form=self.reader().base_form) if self.lexicon else self.analyzer
+
+    def vocabulary_senses(self, reader: Reader) -> Rows:
+        """The senses of each word of the reader's vocabulary."""
+        arrays = self.store.derived(
+            ["vocabulary senses", reader.settings],
+            lambda: reader.rows(reader.vocabulary().tolist()).arrays("senses"),
+        )
+        return Rows.stored(arrays, "senses")
+
+    def gloss(self, concept: int) -> str:
+        return " ".join(self.column(name)[concept] for name in _GLOSS)
+
+    def sense(self, sense: int) -> Sense:
+        assert self.lexicon is not None
+        word, concept = self.lexicon.spellings[sense], self.lexicon.concepts[sense]
+        pos = PARTS_OF_SPEECH[self.lexicon.pos[sense]]
+        return Sense(
+            name=sense_name(key(word), pos, self.lexicon.numbers[sense]),
+            word=word,
+            pos=pos,
+            concept=self.titles[concept],
+            lemmas=tuple(self.column("lemmas")[concept].split("\t")),
+            definition=self.column("definitions")[concept],
+            count=int(self.lexicon.counts[sense]),
+        )
+
+    def index(self, view: str | None = None) -> Index:
+        """The index of a text view. One that the build did not make is made on first use, and kept."""
+        view = view or self.views[0]
+        if view not in self._indexes:
+            arrays = section(self.store.arrays, f"index.{view}") or self.store.derived(
+                ["index", view], lambda: index_texts(self._texts(view), self.index_analyzer)
+            )
+            self._indexes[view] = Index(arrays)
+        return self._indexes[view]
+
+    def _texts(self, view: str) -> Iterator[Strings]:
+        names = _GLOSS if view == "gloss" else ("texts",)
+        with progress.bar(f"Indexing the {view} view", len(self.titles), " texts") as advance:
+            for start in range(0, len(self.titles), _TEXTS_PER_BATCH):
+                columns = [
+                    self.column(name).slice(start, start + _TEXTS_PER_BATCH).tolist() for name in names
+                ]
+                texts = map(" ".join, zip(*columns, strict=True))
+                yield Strings.of(map(_first_paragraph, texts) if view == "lead" else texts)
+                advance(len(columns[0]))
+
+
+def _first_paragraph(text: str) -> str:
+    """Paragraphs end at blank lines or, in a text with none, at line breaks."""
+    text = text.strip()
+    blank = _BLANK_LINE.search(text)
+    return text[: blank.start()] if blank else text.partition("\n")[0]

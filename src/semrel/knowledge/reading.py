@@ -1,0 +1,204 @@
+"""How a lexicon reads an input: as a sense, as a word with its senses, or as a text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+
+from semrel.core.arrays import spans
+from semrel.core.sparse import Rows
+from semrel.core.strings import MISSING, Strings
+from semrel.errors import UsageError
+from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, POS_NAMES, Lexicon
+from semrel.text.analyzer import Analyzer
+from semrel.text.tokens import key, spelling, tokens, without_accents
+
+_SENSE_SYNTAX = re.compile(r"([^#]{1,80}?)(?:#([a-z])(?:#(\d{1,9}))?|\.([nvasr])\.(\d{1,9}))", re.IGNORECASE)
+# A form that is a word of its own also stands for a base form tagged this often, and this many times as often.
+_DOMINANT = 5
+_LONGEST_PHRASE = 4
+_LONGEST_ENTRY = 200  # characters
+
+
+class Text(NamedTuple):
+    """A text's content words, with repeats."""
+
+    known: list[str]
+    unknown: list[str]
+
+    @property
+    def is_known(self) -> bool:
+        return len(self.known) > len(self.unknown)
+
+
+def is_sense_syntax(query: str) -> bool:
+    return ("#" in query or "." in query) and _SENSE_SYNTAX.fullmatch(spelling(query)) is not None
+
+
+class Reader:
+    """Applies the rules of docs/inputs.md under one choice of `pos`, `case` and `lemmatize`."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        analyzer: Analyzer,
+        pos: str = PARTS_OF_SPEECH,
+        case: str = "any",
+        lemmatize: str = "auto",
+    ) -> None:
+        self.lexicon, self.pos = lexicon, pos
+        self._analyzer = analyzer
+        self._usable = np.array([letter in pos for letter in PARTS_OF_SPEECH])
+        self._exact_case = case == "exact"
+        self._lemmatize = lemmatize
+        self.settings = [pos, case, lemmatize]
+        self._entry = lru_cache(1 << 15)(self._find_entry)
+
+    def rows(self, queries: Sequence[str]) -> Rows:
+        """Each query's usable senses. A text's row is empty."""
+        lexicon = self.lexicon
+        if len(queries) < 8 or self._exact_case:
+            return self._rows_one_by_one(queries)
+        words = lexicon.words.find_all([key(query) for query in queries])
+        special = np.flatnonzero((words == MISSING) | lexicon.inflected[words]).tolist()
+        offsets, senses = spans(lexicon.offsets, np.maximum(words, 0))
+        rows = Rows.of(offsets, senses, np.ones(len(senses))).where(self._usable[lexicon.pos[senses]])
+        return rows.replacing(special, self._rows_one_by_one([queries[place] for place in special]))
+
+    def _rows_one_by_one(self, queries: Sequence[str]) -> Rows:
+        return Rows.from_dicts([dict.fromkeys(self.senses(query), 1.0) for query in queries])
+
+    def senses(self, query: str) -> list[int]:
+        """The usable senses of a word, a phrase or sense syntax."""
+        return [sense for sense in self.entry(query) if self._usable[self.lexicon.pos[sense]]]
+
+    def entry(self, query: str) -> list[int]:
+        """The query's senses in every part of speech. Empty if it is unknown or a text."""
+        return self._entry(query) if len(query) <= _LONGEST_ENTRY or len(key(query)) <= _LONGEST_ENTRY else []
+
+    def text(self, query: str) -> Text:
+        """Read a query that is no entry, taking the longest phrases that are."""
+        words = tokens(query)
+        text, start = Text([], []), 0
+        while start < len(words):
+            length = 1
+            if not self._analyzer.is_stop_word(words[start]):
+                length = self._phrase_length(words[start : start + _LONGEST_PHRASE])
+                phrase = " ".join(words[start : start + length])
+                phrase = phrase if self._exact_case else phrase.lower()
+                (text.known if self.entry(phrase) else text.unknown).append(phrase)
+            start += length
+        return text
+
+    def _phrase_length(self, words: list[str]) -> int:
+        for length in range(len(words), 1, -1):
+            # `look at` and `run on` are entries, but in running text they are mostly just two words.
+            if not self._analyzer.is_stop_word(words[length - 1]) and self.senses(" ".join(words[:length])):
+                return length
+        return 1
+
+    def base_form(self, word: str) -> str:
+        """The commonest of the words that a form stands for."""
+        lexicon = self.lexicon
+        own = lexicon.words.find(word)
+        if own != MISSING and not lexicon.inflected[own]:
+            return word
+        bases = [base for base, _ in self._admitted_bases(word, own)]
+        return lexicon.words.strings[max(bases, key=self._count)] if bases else word
+
+    def listed_spelling(self, query: str) -> str:
+        """An entry as the lexicon spells it, where the query is only a variant of that."""
+        if query.isascii() and query.isalnum():
+            return query
+        return next(filter(self._word_senses, _variants(spelling(query))), query)
+
+    def family(self, query: str) -> set[str]:
+        """The query's word and all that it may be an inflection of."""
+        named = is_sense_syntax(query) and _SENSE_SYNTAX.fullmatch(spelling(query))
+        form = key(named[1] if named else query)
+        if len(form) > _LONGEST_ENTRY:
+            return {form}
+        listed = {key(self.lexicon.spellings[sense]) for sense in self.entry(query)}
+        return {
+            form,
+            *listed,
+            *(self.lexicon.words.strings[word] for word, _ in self.lexicon.base_forms(form)),
+        }
+
+    def vocabulary(self) -> Strings:
+        if self._exact_case:
+            return Strings.of(dict.fromkeys(self.lexicon.spellings.tolist()))
+        return self.lexicon.word_spellings
+
+    def _find_entry(self, query: str) -> list[int]:
+        written = spelling(query)
+        for variant in _variants(written):
+            if senses := self._word_senses(variant):
+                return senses
+        named = _SENSE_SYNTAX.fullmatch(written)
+        return self._named_senses(query, named) if named else []
+
+    def _word_senses(self, written: str) -> list[int]:
+        lexicon, form = self.lexicon, written.casefold()
+        own = lexicon.words.find(form)
+        senses = [] if own == MISSING else lexicon.senses(own)
+        if self._exact_case:
+            senses = [sense for sense in senses if lexicon.spellings[sense] == written]
+        if own != MISSING and not lexicon.inflected[own]:
+            return senses
+        for base, pos in self._admitted_bases(form, own if senses else MISSING):
+            of_base = lexicon.senses(base, pos)
+            if self._exact_case:
+                of_base = [sense for sense in of_base if _same_case(lexicon.spellings[sense], written)]
+            senses += of_base
+        return senses
+
+    def _admitted_bases(self, form: str, own: int) -> list[tuple[int, int]]:
+        if self._lemmatize == "never":
+            return []
+        counts = self.lexicon.word_counts
+        bases = self.lexicon.base_forms(form)
+        is_entry = own != MISSING and (counts[own, self._usable] != NO_ENTRY).any()
+        if self._lemmatize == "always" or not is_entry or not self.lexicon.has_counts:
+            return bases
+        tagged = dict.fromkeys((word for word, _ in bases), 0)
+        for word, pos in bases:
+            tagged[word] += counts[word, pos] * self._usable[pos]
+        enough = _DOMINANT * max(self._count(own), 1)
+        return [(word, pos) for word, pos in bases if tagged[word] >= enough]
+
+    def _count(self, word: int) -> int:
+        return sum(count for count in self.lexicon.word_counts[word, self._usable].tolist() if count > 0)
+
+    def _named_senses(self, query: str, named: re.Match[str]) -> list[int]:
+        lexicon = self.lexicon
+        lemma, letter, number = named[1], (named[2] or named[4]).lower(), named[3] or named[5]
+        pos = "a" if letter == "s" else letter
+        if pos not in PARTS_OF_SPEECH:
+            raise UsageError(f"{query!r} names no sense: the part of speech is one of n, v, a and r")
+        word = lexicon.words.find(key(lemma))
+        senses = [] if word == MISSING else lexicon.senses(word, PARTS_OF_SPEECH.index(pos))
+        if letter == "s":  # as in NLTK, good.s.02 counts satellite adjectives only
+            senses = [sense for sense in senses if lexicon.satellites[sense]]
+        numbers = list(dict.fromkeys(lexicon.numbers[senses].tolist()))
+        if not numbers or (number and not 1 <= int(number) <= len(numbers)):
+            kind = "satellite adjective" if letter == "s" else POS_NAMES[pos]
+            having = f"{len(numbers) or 'no'} {kind} sense{'' if len(numbers) == 1 else 's'}"
+            raise UsageError(f"{query!r} names no sense: {lemma!r} has {having}")
+        return [sense for sense in senses if not number or lexicon.numbers[sense] == numbers[int(number) - 1]]
+
+
+def _variants(written: str) -> Iterator[str]:
+    """The spelling itself, then as a lexicon may list it instead: `ice-cream`, `well known`, `café`."""
+    yield written
+    if not (written.isascii() and written.isalnum()):
+        others = (written.replace("-", " "), written.replace(" ", "-"), written.replace("-", ""))
+        yield from (other for other in (*others, without_accents(written)) if other != written)
+
+
+def _same_case(base: str, form: str) -> bool:
+    shared = len(commonprefix([base.lower(), form.lower()]))
+    return base[:shared] == form[:shared] and base[:1].isupper() == form[:1].isupper()

@@ -1,0 +1,170 @@
+"""What every measure offers. A measure supplies the private methods; the public ones are written once, here."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+
+from semrel.core.arguments import as_queries, as_query, numbered_pairs
+from semrel.core.arrays import Array, Floats
+from semrel.core.strings import Strings
+from semrel.errors import UsageError
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.reading import Reader
+from semrel.knowledge.terms import TermReader
+from semrel.measures.describing import describe
+from semrel.measures.explanation import Explanation
+from semrel.measures.options import READING, Option, resolve
+
+_LARGEST_MATRIX = 2**31  # cells; 16 GB
+
+
+def settled(scores: Any) -> Any:
+    """Round off floating-point noise, so that scores which are equal in theory tie in a ranking."""
+    return np.rint(scores * 1e12) / 1e12
+
+
+class Measure(ABC):
+    """A measure on a source. Higher means more related, and NaN means that it cannot judge the pair.
+
+    Inputs are words, phrases, texts or senses. One measure can be used from many threads.
+    """
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    citation: ClassVar[str]
+    needs: ClassVar[str]  # one of Knowledge.offers
+    accepts: ClassVar[Mapping[str, Option]] = {}
+
+    _reader: Reader | TermReader
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        accepted = {**self.accepts, **(READING if knowledge.lexicon else {})}
+        self._knowledge = knowledge
+        self.source = knowledge.name
+        self.options = resolve(self.name, accepted, given)
+        changed = [
+            f"{name}={value}" for name, value in self.options.items() if value != accepted[name].default
+        ]
+        self.label = f"{self.name}:{','.join(changed)}" if changed else self.name
+
+    def __repr__(self) -> str:
+        return f"<measure {self.label} on {self.source}>"
+
+    @property
+    def range(self) -> tuple[float, float]:
+        """Finite bounds on the scores."""
+        return 0.0, 1.0
+
+    def score(self, left: str, right: str) -> float:
+        if type(left) is str is type(right):
+            return self._score(left, right)
+        return self._score(as_query(left), as_query(right))
+
+    def scores(
+        self, pairs: Iterable[Sequence[str]] | Iterable[str], right: Iterable[str] | None = None
+    ) -> Floats:
+        """The scores of (left, right) pairs, or of two aligned sequences."""
+        queries, lefts, rights = numbered_pairs(pairs, right)
+        return self._scores(queries, lefts, rights) if queries else np.empty(0)
+
+    def matrix(self, rows: Iterable[str], columns: Iterable[str] | None = None) -> Floats:
+        """The score of every row with every column. `columns` defaults to `rows`."""
+        rows = as_queries(rows, "rows")
+        columns = rows if columns is None else as_queries(columns, "columns")
+        if len(rows) * len(columns) > _LARGEST_MATRIX:
+            raise UsageError(
+                f"a matrix of {len(rows):,} x {len(columns):,} is over the limit of 2^31 cells: split it"
+            )
+        return self._matrix(rows, columns) if rows and columns else np.empty((len(rows), len(columns)))
+
+    def nearest(self, query: str, k: int = 10, among: Iterable[str] | None = None) -> list[tuple[str, float]]:
+        """The k most related words of the source, or of `among`: best first, ties by word.
+
+        The query, its inflections and whatever scores NaN are left out.
+        """
+        if not isinstance(k, Integral) or k < 0:
+            raise UsageError(f"k must be a whole number of at least 0, not {k!r}")
+        query = as_query(query)
+        words: Strings | list[str]
+        if among is None:
+            words, scores = self._neighbours(query, k)
+        else:
+            words = list(dict.fromkeys(as_queries(among, "among")))
+            scores = self.matrix([query], words)[0]
+        family = self._reader.family(query)
+        others = (
+            found for found in _ranked(words, scores, k) if family.isdisjoint(self._reader.family(found[0]))
+        )
+        return list(islice(others, k))
+
+    def explain(self, left: str, right: str) -> Explanation:
+        """The score, how the inputs were read, and the senses, path or shared concepts behind it."""
+        score = self.score(left, right)
+        readings = [describe(as_query(query), self._reader, self._knowledge) for query in (left, right)]
+        explanation = Explanation(self.label, self.source, score, readings[0], readings[1])
+        if math.isnan(score):
+            problems = dict.fromkeys(reading.problem for reading in readings if reading.problem)
+            explanation.reason = "; ".join(problems) or self._why_incomparable()
+        else:
+            self._add_evidence(explanation)
+        return explanation
+
+    def prepare(self) -> None:  # noqa: B027
+        """Compute now whatever the measure keeps beside the source, instead of on first use."""
+
+    @cached_property
+    def _vocabulary(self) -> Strings:
+        return self._reader.vocabulary()
+
+    def _lexicon_reader(self, usable: str | None = None) -> Reader:
+        pos = "".join(letter for letter in self.options["pos"] if usable is None or letter in usable)
+        if not pos:
+            raise UsageError(
+                f"{self.name} cannot take pos={self.options['pos']}: here it compares only pos={usable}"
+            )
+        return self._knowledge.reader(pos, self.options["case"], self.options["lemmatize"])
+
+    def _score(self, left: str, right: str) -> float:
+        return float(self._scores([left, right], np.zeros(1, np.int64), np.ones(1, np.int64))[0])
+
+    @abstractmethod
+    def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
+        """The score of queries[left[i]] with queries[right[i]], for each i."""
+
+    @abstractmethod
+    def _matrix(self, rows: list[str], columns: list[str]) -> Floats: ...
+
+    @abstractmethod
+    def _against_vocabulary(self, query: str) -> Floats:
+        """The query's score with each word of the vocabulary: exact, unless `_neighbours` rescores."""
+
+    def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
+        """Words that include the k nearest, with their exact scores."""
+        return self._vocabulary, self._against_vocabulary(query)
+
+    @abstractmethod
+    def _add_evidence(self, explanation: Explanation) -> None: ...
+
+    def _why_incomparable(self) -> str:
+        """Why two inputs that were both read have no score."""
+        return "the measure's options leave out every text that mentions one of the inputs"
+
+
+def _ranked(words: Strings | list[str], scores: Floats, wanted: int) -> Iterator[tuple[str, float]]:
+    """Best first, ties by word, without NaNs. Sorts only as far as the caller reads."""
+    places = np.flatnonzero(~np.isnan(scores))
+    while len(places):
+        wanted = min(2 * wanted + 8, len(places))
+        remaining = scores[places]
+        on_top = remaining >= np.partition(remaining, -wanted)[-wanted]
+        top = places[on_top]
+        names = words.take(top).tolist() if isinstance(words, Strings) else [words[place] for place in top]
+        for negated, word in sorted(zip((-scores[top]).tolist(), names, strict=True)):
+            yield word, -negated
+        places = places[~on_top]

@@ -1,0 +1,84 @@
+"""Explicit Semantic Analysis."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from semrel.core.arrays import Array, Arrays, Floats
+from semrel.core.sparse import Rows
+from semrel.knowledge.index import Weighting
+from semrel.knowledge.knowledge import Knowledge
+from semrel.measures.base import settled
+from semrel.measures.indexed import IndexMeasure
+from semrel.measures.options import flag, number
+
+
+class ExplicitSemanticAnalysis(IndexMeasure):
+    """The cosine of two words' weights, (1 + ln tf) x ln(N / df), with each document scaled to unit length.
+
+    Rows leave out the factor ln(N / df), which is the same all along a term's row.
+    """
+
+    name = "esa"
+    summary = "Cosine of tf-idf weights over documents or glosses"
+    citation = "Gabrilovich and Markovitch 2007; on glosses, Zesch, Müller and Gurevych 2008"
+    accepts = {
+        **IndexMeasure.accepts,
+        "prune": flag(None),
+        "window": number(100, 2, whole=True),
+        "threshold": number(0.05, 0, 1),
+    }
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        if self.options["prune"] is None:
+            self.options["prune"] = self.options["text"] == "full"
+
+    def _formula(self, dot: Any, left: Any, right: Any) -> Any:
+        (_, _, left_squares, left_terms), (_, _, right_squares, right_terms) = left, right
+        # A word that is in every document has no weight: it is related to nothing but itself.
+        cosine = dot / np.maximum(np.sqrt(left_squares * right_squares), 1e-300)
+        return np.maximum(settled(cosine), left_terms == right_terms)
+
+    def _term_weights(self, counts: Floats, frequencies: Array) -> Floats:
+        # One idf weighs the term within the text, and the other completes its row.
+        weights: Floats = (1 + np.log(counts)) * self._idf(frequencies) ** 2
+        return weights
+
+    def _idf(self, frequencies: Array) -> Floats:
+        idf: Floats = np.log(self._size / np.where(frequencies > 0, frequencies, self._size))
+        return idf
+
+    @cached_property
+    def _weighting(self) -> Weighting:
+        of_count = 1 + np.log(self._index.counts())
+
+        def compute() -> Arrays:
+            idf = self._idf(self._frequencies)
+            norms = np.sqrt(self._index.sum_by_document(of_count**2, idf**2))
+            scales = np.divide(self._kept, norms, out=np.zeros_like(norms), where=norms > 0)
+            cutoffs = np.where(idf > 0, 0, np.inf)
+            if self.options["prune"]:
+                self._prune(Weighting(of_count, scales, cutoffs.copy()), cutoffs)
+            return {"scales": scales, "cutoffs": cutoffs}
+
+        arrays = self._derived("weighting", compute)
+        return Weighting(of_count, arrays["scales"], arrays["cutoffs"])
+
+    def _prune(self, unpruned: Weighting, cutoffs: Floats) -> None:
+        """Cut each term's sorted weights after the first window that falls by at most `threshold` of the largest.
+
+        Weights that tie with the last one kept stay, so the order of the documents does not matter.
+        """
+        window, threshold = self.options["window"], self.options["threshold"]
+        for block in self._blocks(Rows.picking(np.flatnonzero(self._frequencies > window))):
+            rows = self._index.rows(block.ids, unpruned)
+            for place, term in enumerate(block.ids.tolist()):
+                weights = np.sort(rows[place][1])[::-1]
+                if len(weights) > window:
+                    is_flat = weights[: 1 - window] - weights[window - 1 :] <= threshold * weights[0]
+                    first = is_flat.argmax()
+                    if is_flat[first]:
+                        cutoffs[term] = weights[first + window - 1]

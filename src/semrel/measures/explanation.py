@@ -1,0 +1,130 @@
+"""Why a pair scores as it does."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from semrel.knowledge.lexicon import Sense
+
+
+def json_ready(value: Any) -> Any:
+    """The value with null for NaN and infinity, which JSON lacks."""
+    if isinstance(value, dict):
+        return {name: json_ready(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def short(score: float) -> str:
+    return "NA" if math.isnan(score) else f"{score:.4f}"
+
+
+@dataclass
+class Reading:
+    """How one input was read."""
+
+    query: str
+    kind: str  # sense, word, text or unknown
+    words: list[str] = field(default_factory=list)
+    senses: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    problem: str | None = None  # why the measure cannot use it
+    suggestions: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        parts = [f"{self.kind} {', '.join(self.words)}".strip()]
+        if self.kind == "word" and self.senses:
+            parts.append(f"{len(self.senses)} sense{'s' if self.senses[1:] else ''}")
+        if self.ignored:
+            parts.append(f"ignored {', '.join(self.ignored)}")
+        return "; ".join(parts)
+
+
+@dataclass
+class Shared:
+    """A concept or document that both inputs evoke, and its share of their overlap."""
+
+    concept: str
+    share: float
+    definition: str = ""
+
+
+@dataclass
+class Match:
+    """A word of one text and the closest word of the other."""
+
+    left: str
+    right: str
+    score: float
+
+
+@dataclass
+class Component:
+    """One measure within a blend. The contributions add up to the blend's score."""
+
+    measure: str
+    score: float
+    contribution: float
+
+
+@dataclass
+class Explanation:
+    """Fields that do not apply to the measure are empty."""
+
+    measure: str
+    source: str
+    score: float
+    left: Reading
+    right: Reading
+    reason: str | None = None  # why the score is NaN
+    senses: list[Sense] = field(default_factory=list)  # the best pair
+    subsumer: str | None = None
+    path: list[str] = field(default_factory=list)
+    shared: list[Shared] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
+    components: list[Component] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)  # what went into the formula
+
+    def to_dict(self) -> dict[str, Any]:
+        converted: dict[str, Any] = json_ready(asdict(self))
+        return converted
+
+    def __str__(self) -> str:
+        heading = f"{self.measure}({self.left.query!r}, {self.right.query!r}) = {short(self.score)} on {self.source}"
+        lines = [
+            f"  {label if place == 0 else '':<10}{line}"
+            for label, section in self._sections()
+            for place, line in enumerate(section)
+        ]
+        return "\n".join([heading, *lines])
+
+    def _sections(self) -> Iterator[tuple[str, list[str]]]:
+        yield "left", [str(self.left)]
+        yield "right", [str(self.right)]
+        yield "why", [self.reason] if self.reason else []
+        yield "senses", [str(sense) for sense in self.senses]
+        yield "subsumer", [self.subsumer] if self.subsumer else []
+        yield "path", [" - ".join(self.path)] if self.path else []
+        yield "matches", [f"{short(match.score)}  {match.left} - {match.right}" for match in self.matches]
+        yield (
+            "blend",
+            [
+                f"{short(part.contribution)} from {part.measure} = {short(part.score)}"
+                for part in self.components
+            ],
+        )
+        yield (
+            "shared",
+            [
+                f"{item.share:4.0%}  {item.concept}{item.definition and ': '}{item.definition}"
+                for item in self.shared
+            ],
+        )
+        yield (
+            "figures",
+            [", ".join(f"{name} {value:.5g}" for name, value in self.figures.items())]
+            if self.figures
+            else [],
+        )

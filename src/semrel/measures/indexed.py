@@ -1,0 +1,196 @@
+"""What the measures over an index share: a word is a row of weights over the documents that use it."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from semrel.core import progress
+from semrel.core.arrays import Array, Arrays, Floats, offsets_of
+from semrel.core.merging import merge
+from semrel.core.sparse import Rows
+from semrel.errors import UsageError, choices
+from semrel.knowledge.index import Weighting
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.reading import Reader, is_sense_syntax
+from semrel.knowledge.terms import TermReader, refuse_senses
+from semrel.measures.cache import Encoded
+from semrel.measures.explanation import Explanation
+from semrel.measures.options import READING, Option, number
+from semrel.measures.products import Semiring
+from semrel.measures.rows import CACHED_ENTRIES, RowMeasure
+
+_MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
+_ENTRIES_AT_ONCE = 1 << 20
+
+
+class IndexMeasure(RowMeasure):
+    """A row's features are its largest weight, their sum, the sum of their squares, and a number for its terms.
+
+    All four are NaN for an unknown input.
+    """
+
+    needs = "text"
+    accepts = {
+        "text": Option(None, "a text view", lambda view: str(view).lower()),
+        "min_df": number(1, 1, whole=True),
+        "min_words": number(0, 0, whole=True),
+        "sample": number(None, 1e-9),
+        "seed": number(0, 0, whole=True),
+    }
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        view = self.options["text"] = self.options["text"] or knowledge.views[0]
+        if view not in knowledge.views:
+            raise UsageError(f"{self.source} has no text view {view!r}: {choices(view, knowledge.views)}")
+        self._index = knowledge.index(view)
+        self._kept = self._select_documents()
+        self._size = int(self._kept.sum())
+        self._frequencies = self._document_frequencies()
+        self._terms = TermReader(self._index, knowledge.index_analyzer, self._frequencies)
+        self._reader = self._lexicon_reader() if knowledge.lexicon else self._terms
+        self._product = Semiring(len(self._kept))
+        self._cache.room = min(max(CACHED_ENTRIES, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES)
+
+    @property
+    @abstractmethod
+    def _weighting(self) -> Weighting: ...
+
+    @abstractmethod
+    def _term_weights(self, counts: Floats, frequencies: Array) -> Floats:
+        """The factors by which a text's terms' rows are added up."""
+
+    def _select_documents(self) -> Array:
+        kept: Array = self._index.lengths >= self.options["min_words"]
+        if not kept.any():
+            raise UsageError(f"no document of {self.source} has min_words={self.options['min_words']} words")
+        if sample := self.options["sample"]:
+            candidates = np.flatnonzero(kept)
+            size = int(sample) if sample > 1 else max(1, round(sample * len(candidates)))
+            kept[np.random.default_rng(self.options["seed"]).permutation(candidates)[size:]] = False
+        return kept
+
+    def _document_frequencies(self) -> Array:
+        """Among the kept documents, and 0 for a term below `min_df`."""
+        index, frequencies = self._index, self._index.postings.lengths()
+        if not self._kept.all():
+            presence = Weighting(
+                np.ones_like(index.counts()), np.ones(len(self._kept)), np.zeros(len(frequencies))
+            )
+            dropped = np.flatnonzero(~self._kept)
+            frequencies = frequencies - index.sum_by_term(dropped, np.ones(len(dropped)), presence).astype(
+                np.int64
+            )
+        return np.where(frequencies >= self.options["min_df"], frequencies, 0)
+
+    def _derived(self, what: str, compute: Callable[[], Arrays], *, reading: bool = False) -> Arrays:
+        if self.options["sample"]:  # samples are many and short-lived: keeping each would fill the disk
+            return compute()
+        options = {name: value for name, value in self.options.items() if reading or name not in READING}
+        return self._knowledge.store.derived([self.name, what, options], compute)
+
+    def _encode(self, queries: list[str]) -> Encoded:
+        return self._encode_mix(self._mix(queries))
+
+    def _mix(self, queries: list[str]) -> Rows:
+        """Each query's terms, with their factors. A lone term's is 1: scale changes no score."""
+        if isinstance(self._reader, Reader):
+            counts = self._lexicon_terms(queries, self._reader)
+        else:
+            refuse_senses(queries, self.source)
+            counts = self._terms.rows(queries)
+        weights = self._term_weights(counts.values, self._frequencies[counts.ids])
+        return counts.with_values(np.where(counts.lengths()[counts.owners()] > 1, weights, np.sign(weights)))
+
+    def _lexicon_terms(self, queries: list[str], reader: Reader) -> Rows:
+        """The lexicon decides what is known. A sense stands for its gloss, as does an entry that is a stop word."""
+        senses, texts = reader.rows(queries), []
+        for place, (query, count) in enumerate(zip(queries, senses.lengths().tolist(), strict=True)):
+            if not count:
+                text = reader.text(query) if not reader.entry(query) else None
+                texts.append(" ".join(filter(reader.senses, text.known)) if text and text.is_known else "")
+            elif is_sense_syntax(query) or not self._knowledge.analyzer.content_words(query):
+                concepts = np.unique(reader.lexicon.concepts[senses[place][0]])
+                texts.append(" ".join(map(self._knowledge.gloss, concepts)))
+            else:
+                texts.append(reader.listed_spelling(query))
+        return self._terms.rows(texts)
+
+    def _encode_mix(self, mix: Rows) -> Encoded:
+        lengths = mix.lengths()
+        rows = self._index.rows(mix.ids, self._weighting) if lengths.max() <= 1 else None
+        if rows is not None:
+            rows = Rows.of(rows.offsets[mix.offsets], rows.ids, rows.values)
+        else:
+            terms, parts = np.unique(mix.ids, return_inverse=True)
+            by_term = self._index.rows(terms, self._weighting)
+            rows = merge(Rows.of(mix.offsets, parts, mix.values), by_term, len(self._kept))
+        features = np.column_stack([rows.totals(), _fingerprints(mix)])
+        features[lengths == 0] = np.nan
+        return Encoded(rows, features)
+
+    @cached_property
+    def _vocabulary_encoding(self) -> tuple[Rows, Floats]:
+        """The vocabulary's terms and features. Its rows would be as large as the index, and are not kept."""
+
+        def compute() -> Arrays:
+            if isinstance(self._reader, Reader):
+                mix = self._mix(self._vocabulary.tolist())
+            else:
+                mix = Rows.picking(np.arange(len(self._frequencies))).where(self._frequencies > 0)
+            features = [self._encode_mix(block).features for block in self._blocks(mix)]
+            return {**mix.arrays("mix"), "features": np.concatenate(features)}
+
+        arrays = self._derived("vocabulary", compute, reading=True)
+        return Rows.stored(arrays, "mix"), arrays["features"]
+
+    def _blocks(self, mix: Rows) -> Any:
+        """Runs of rows whose encoding fits in memory."""
+        entries = offsets_of(self._index.postings.lengths()[mix.ids])[mix.offsets[1:]]
+        bounds = [0, *(np.flatnonzero(np.diff(entries // _ENTRIES_AT_ONCE)) + 1).tolist(), len(mix)]
+        with progress.bar(f"Preparing {self.name}", len(mix), " words") as advance:
+            for start, stop in pairwise(bounds):
+                yield mix.slice(start, stop)
+                advance(stop - start)
+
+    def _against_vocabulary(self, query: str) -> Floats:
+        encoded, (place,) = self._encoded([query])
+        mix, features = self._vocabulary_encoding
+        by_term = self._index.sum_by_term(*encoded.rows[place], self._weighting)
+        products = np.bincount(mix.owners(), mix.values * by_term[mix.ids], len(mix))
+        scores: Floats = self._formula(products, encoded.features[place], features.T)
+        return scores
+
+    def prepare(self) -> None:
+        _ = self._vocabulary_encoding if self._knowledge.lexicon else self._weighting
+
+    def _add_evidence(self, explanation: Explanation) -> None:
+        queries = [explanation.left.query, explanation.right.query]
+        encoded, places = self._encoded(queries)
+        left, right = (encoded.rows[place][0] for place in places)
+        explanation.shared = self._shared(*queries)
+        explanation.figures = {
+            "documents": self._size,
+            "with left": len(left),
+            "with right": len(right),
+            "with both": len(np.intersect1d(left, right, assume_unique=True)),
+        }
+
+
+def _fingerprints(mix: Rows) -> Floats:
+    """Equal for rows with the same terms and factors: a lone term's number, or a hash below zero."""
+    lengths = mix.lengths()
+    prints = np.zeros(len(mix))
+    prints[lengths == 1] = mix.ids[mix.offsets[:-1][lengths == 1]]
+    for row in np.flatnonzero(lengths > 1).tolist():
+        terms, factors = mix[row]
+        digest = hashlib.blake2b(
+            terms.tobytes() + factors.astype(np.float32).tobytes(), digest_size=6
+        ).digest()
+        prints[row] = -1 - int.from_bytes(digest)
+    return prints

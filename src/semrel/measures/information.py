@@ -1,0 +1,157 @@
+"""Measures of information content (IC): res, lin and jcn."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semrel.core.arrays import Array, Floats
+from semrel.errors import InputError, UsageError
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.taxonomy import NO_NODE
+from semrel.measures.base import settled
+from semrel.measures.options import Option, choice, number
+from semrel.measures.taxonomic import TaxonomicMeasure
+
+# The share of a sense that has nothing in common with the other. It is finite, as the pair can be judged.
+_UNRELATED = 1e100
+
+
+def _ic_source(given: Any) -> str:
+    source: str = os.fspath(given)
+    if source.lower() in ("intrinsic", "semcor"):
+        return source.lower()
+    if not Path(source).is_file():
+        raise ValueError(given)
+    return source
+
+
+class InformationMeasure(TaxonomicMeasure):
+    accepts = {
+        "ic": Option("intrinsic", "intrinsic, semcor or the path of an IC file", _ic_source),
+        "smoothing": number(1.0, 0, 1e6),
+    }
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        taxonomy = self._taxonomy
+        if self.options["ic"] == "intrinsic":
+            # Seco, Veale and Hayes (2004): 1 - ln(hyponyms + 1) / ln(concepts in the hierarchy).
+            self._totals = taxonomy.descendants().astype(float)
+            self._ic = 1 - np.log(self._totals) / np.log(np.maximum(self._totals[taxonomy.roots], 2))
+        else:
+            # Resnik (1995): -ln p. As in WordNet::Similarity, a concept that was never counted has IC 0.
+            smoothing = self.options["smoothing"] * (taxonomy.concepts >= 0)
+            counted = self._semcor_totals() if self.options["ic"] == "semcor" else self._published_totals()
+            self._totals = counted + taxonomy.accumulate(smoothing.astype(float))
+            whole = self._totals[taxonomy.roots]
+            self._ic = np.log(np.divide(whole, self._totals, out=np.ones_like(whole), where=self._totals > 0))
+        self._largest_ic = float(self._ic.max())
+
+    def _semcor_totals(self) -> Floats:
+        lexicon = self._reader.lexicon
+        if not lexicon.has_counts:
+            raise UsageError(f"{self.source} has no sense counts for ic=semcor: use ic=intrinsic")
+        nodes = self._taxonomy.nodes[lexicon.concepts]
+        inside = nodes != NO_NODE
+        return self._taxonomy.accumulate(
+            np.bincount(nodes[inside], lexicon.counts[inside], len(self._taxonomy))
+        )
+
+    def _published_totals(self) -> Floats:
+        from semrel.readers.ic_files import read_ic_file
+
+        taxonomy, path = self._taxonomy, self.options["ic"]
+        counts, roots = read_ic_file(Path(path)), len(taxonomy.pos)
+        identifiers = self._knowledge.column("ids").take(taxonomy.concepts[roots:]).tolist()
+        if strangers := sorted(counts.keys() - set(identifiers)):
+            raise InputError(
+                f"{path} was made for another build of WordNet: {len(strangers):,} of its {len(counts):,} offsets,"
+                f" such as {strangers[0]}, are not in {self.source}; use ic=semcor, or build from the matching files"
+            )
+        if not any(counts.values()):
+            raise InputError(f"{path} has no counts")
+        totals = np.array([0.0] * roots + [counts.get(identifier, 0.0) for identifier in identifiers])
+        tops = np.flatnonzero(taxonomy.ancestors.lengths() == 2)
+        np.add.at(totals, taxonomy.roots[tops], totals[tops])
+        # No concept is rarer than its hyponyms, also where the file's taxonomy differs by an edge from ours.
+        np.maximum.at(totals, taxonomy.ancestors.ids, totals[taxonomy.ancestors.owners()])
+        return totals
+
+    def _gain(self, node: Array, ancestor: Array) -> Floats:
+        """What a node says beyond its ancestor."""
+        return np.where(self._totals[node] > 0, self._ic[node] - self._ic[ancestor], _UNRELATED)
+
+    def _figures(self, one: int, other: int, subsumer: int) -> dict[str, float]:
+        left, right, common = self._ic[[one, other, subsumer]].tolist()
+        return {"left IC": left, "right IC": right, "subsumer IC": common}
+
+
+class Resnik(InformationMeasure):
+    """IC(subsumer)."""
+
+    name = "res"
+    summary = "Information content of the most informative subsumer"
+    citation = "Resnik 1995"
+
+    @property
+    def range(self) -> tuple[float, float]:
+        return 0.0, self._largest_ic
+
+    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
+        shares: Floats = -self._ic[ancestor] / 2
+        return shares
+
+    def _formula(self, negated_ic: Any, left: Any, right: Any) -> Any:
+        return abs(negated_ic)
+
+
+class Lin(InformationMeasure):
+    """2 IC(subsumer) / (IC(left) + IC(right)), which is 1 / (1 + distance / (2 IC(subsumer)))."""
+
+    name = "lin"
+    summary = "Shared information, as a part of all that the two senses carry"
+    citation = "Lin 1998"
+
+    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
+        gain, shared = self._gain(node, ancestor), 2 * self._ic[ancestor]
+        shares: Floats = np.divide(gain, shared, out=np.where(gain > 0, _UNRELATED, 0), where=shared > 0)
+        return shares
+
+    def _formula(self, relative_distance: Any, left: Any, right: Any) -> Any:
+        return (relative_distance < _UNRELATED / 1e3) / (1 + relative_distance)
+
+
+class JiangConrath(InformationMeasure):
+    """From distance = IC(left) + IC(right) - 2 IC(subsumer): 1 - distance / (2 x largest IC), or 1 / distance."""
+
+    name = "jcn"
+    summary = "Closeness in information content"
+    citation = "Jiang and Conrath 1997"
+    accepts = {**InformationMeasure.accepts, "form": choice("linear", "inverse")}
+
+    # WordNet::Similarity replaces a distance of 0 by that of a hundredth of a count, which differs by hierarchy.
+    # Shares carry it, shrunk by this factor so that it vanishes beside any real distance.
+    _SHRINK = 2.0**-100
+
+    @property
+    def range(self) -> tuple[float, float]:
+        return 0.0, 1.0 if self.options["form"] == "linear" else float(1 / self._least_distances().min())
+
+    def _least_distances(self) -> Floats:
+        distances: Floats = -np.log1p(-0.01 / np.maximum(self._totals[: len(self._taxonomy.pos)], 1))
+        return distances
+
+    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
+        gain = self._gain(node, ancestor)
+        if self.options["form"] == "linear":
+            return gain
+        least = self._least_distances()[self._taxonomy.roots[node]] / 2
+        return np.where(gain < least, least * self._SHRINK, gain)
+
+    def _formula(self, distance: Any, left: Any, right: Any) -> Any:
+        if self.options["form"] == "linear":
+            return settled(np.maximum(1 - distance / (2 * self._largest_ic or 1), 0))
+        return (distance < _UNRELATED) / np.where(distance < self._SHRINK, distance / self._SHRINK, distance)

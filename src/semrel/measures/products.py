@@ -1,0 +1,153 @@
+"""Comparing sparse rows: one pair, many pairs, or all with all.
+
+Every form visits shared columns in ascending order, so all give the same bits.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from semrel.core.arrays import Array, Floats
+from semrel.core.kernels import in_slices, kernel
+from semrel.core.sparse import THREAD_GRAIN, Rows, rows_per_thread
+
+# Takes rows and which of them to use, and gives their products with some fixed columns.
+Against = Callable[[Rows, Array], Floats]
+
+
+class Product(Protocol):
+    def one(self, rows: Rows, left: int, right: int) -> float: ...
+
+    def pairs(self, rows: Rows, left: Array, right: Array) -> Floats: ...
+
+    def against(self, columns: Rows) -> Against: ...
+
+
+class Semiring:
+    """The dot product or, with `least_sum`, the least sum of the two values in a shared column (NaN if none)."""
+
+    def __init__(self, width: int, *, least_sum: bool = False) -> None:
+        self._width, self._least_sum = width, least_sum
+
+    def one(self, rows: Rows, left: int, right: int) -> float:
+        return _one(rows.offsets, rows.ids, rows.values, self._least_sum, left, right)
+
+    def pairs(self, rows: Rows, left: Array, right: Array) -> Floats:
+        products = np.empty(len(left))
+
+        def compare(part: slice) -> None:
+            scratch = np.zeros(len(rows) + 1, np.int64), np.empty((len(products[part]), 2), np.uint32)
+            dense = np.full(self._width, np.inf if self._least_sum else 0.0)
+            _pairs(*rows.parts, self._least_sum, left[part], right[part], *scratch, dense, products[part])
+
+        in_slices(compare, len(left), rows_per_thread(rows.offsets))
+        return products
+
+    def against(self, columns: Rows) -> Against:
+        by_column, count = columns.transpose(self._width), len(columns)
+        grain = 1 + 4 * THREAD_GRAIN // (len(columns.ids) + 1)
+
+        def compare(rows: Rows, chosen: Array) -> Floats:
+            products = np.empty((len(chosen), count))
+            in_slices(
+                lambda part: _table(
+                    *rows.parts, *by_column.parts, self._least_sum, chosen[part], products[part]
+                ),
+                len(chosen),
+                grain,
+            )
+            return products
+
+        return compare
+
+
+@kernel
+def _one(offsets: Array, ids: Array, values: Array, least_sum: bool, left: int, right: int) -> float:
+    product = np.inf if least_sum else 0.0
+    i, j = offsets[left], offsets[right]
+    while i < offsets[left + 1] and j < offsets[right + 1]:
+        first, second = ids[i], ids[j]
+        if first == second:
+            product = min(product, values[i] + values[j]) if least_sum else product + values[i] * values[j]
+        i += first <= second
+        j += second <= first
+    return np.nan if product == np.inf else product
+
+
+@kernel
+def _pairs(
+    offsets: Array,
+    ids: Array,
+    values: Array,
+    least_sum: bool,
+    left: Array,
+    right: Array,
+    ends: Array,
+    grouped: Array,
+    dense: Array,
+    products: Array,
+) -> None:
+    """Group the pairs by their longer row, spread that out once, and look up only the shorter rows."""
+    for placing in (False, True):
+        for pair in range(len(left)):
+            a, b = left[pair], right[pair]
+            longer = a if offsets[a + 1] - offsets[a] >= offsets[b + 1] - offsets[b] else b
+            if placing:
+                grouped[ends[longer], 0], grouped[ends[longer], 1] = pair, a + b - longer
+                ends[longer] += 1
+            else:
+                ends[longer + 1] += 1
+        if not placing:
+            for row in range(1, len(ends)):
+                ends[row] += ends[row - 1]
+
+    neutral = np.inf if least_sum else 0.0
+    start = 0
+    for row in range(len(offsets) - 1):
+        if start == ends[row]:
+            continue
+        entries = range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
+        for entry in entries:
+            dense[ids[entry]] = values[entry]
+        for place in range(start, ends[row]):
+            shorter, product = grouped[place, 1], neutral
+            for entry in range(np.uint64(offsets[shorter]), np.uint64(offsets[shorter + 1])):
+                if least_sum:
+                    product = min(product, dense[ids[entry]] + values[entry])
+                else:
+                    product += dense[ids[entry]] * values[entry]
+            products[grouped[place, 0]] = np.nan if product == np.inf else product
+        for entry in entries:
+            dense[ids[entry]] = neutral
+        start = ends[row]
+
+
+@kernel
+def _table(
+    offsets: Array,
+    ids: Array,
+    values: Array,
+    column_offsets: Array,
+    column_ids: Array,
+    column_values: Array,
+    least_sum: bool,
+    chosen: Array,
+    products: Array,
+) -> None:
+    for place, row in enumerate(chosen):
+        line = products[place]
+        for other in range(len(line)):
+            line[other] = np.inf if least_sum else 0.0
+        for entry in range(offsets[row], offsets[row + 1]):
+            value = values[entry]
+            for match in range(
+                np.uint64(column_offsets[ids[entry]]), np.uint64(column_offsets[ids[entry] + 1])
+            ):
+                other = column_ids[match]
+                if least_sum:
+                    line[other] = min(line[other], value + column_values[match])
+                else:
+                    line[other] += value * column_values[match]
+        for other in range(len(line)):
+            line[other] = np.nan if line[other] == np.inf else line[other]

@@ -1,0 +1,91 @@
+"""Measures and the papers' presets, by name."""
+
+import re
+from collections.abc import Mapping
+
+from semrel.errors import UsageError, choices
+from semrel.knowledge.knowledge import Knowledge
+from semrel.measures.base import Measure
+from semrel.measures.esa import ExplicitSemanticAnalysis
+from semrel.measures.information import JiangConrath, Lin, Resnik
+from semrel.measures.options import READING
+from semrel.measures.paths import LeacockChodorow, Path
+from semrel.measures.related import Related
+from semrel.measures.relevance import NormalizedGoogleDistance, NormalizedRelevanceDistance
+from semrel.measures.walk import Walk
+from semrel.measures.wup import WuPalmer
+
+MEASURES: dict[str, type[Measure]] = {
+    measure.name: measure
+    for measure in (
+        Related,
+        Path,
+        LeacockChodorow,
+        WuPalmer,
+        Resnik,
+        Lin,
+        JiangConrath,
+        ExplicitSemanticAnalysis,
+        NormalizedRelevanceDistance,
+        NormalizedGoogleDistance,
+        Walk,
+    )
+}
+
+# The labels of Zesch and Gurevych (2010) and of Schaefer and others (2014), with the settings that they ran.
+PRESETS = {
+    "Rad89": "path:lemmatize=always",
+    "LC98": "lch:lemmatize=always",
+    "WuP94": "wup:lemmatize=always",
+    "Res95": "res:ic=semcor,smoothing=0,lemmatize=always",
+    "Lin98": "lin:ic=semcor,smoothing=0,lemmatize=always",
+    "JC97": "jcn:ic=semcor,smoothing=0,form=inverse,lemmatize=always",
+    "ZG07": "esa:text=gloss,lemmatize=always",
+    "GM07": "esa:text=full,min_words=100",
+    "GM07first": "esa:text=lead",
+    "NRD": "nrd",
+    "NGD": "ngd",
+    "NWD": "ngd",
+}
+_PRESET_LABELS = {label.lower(): label for label in PRESETS}
+
+
+def parse(specification: str) -> tuple[str, dict[str, object]]:
+    """The name and options of `lin:ic=semcor,pos=n`."""
+    name, _, listed = specification.partition(":")
+    options: dict[str, object] = {}
+    for setting in filter(str.strip, re.split(r",(?=[^,=]*=|\s*$)", listed)):
+        option, is_set, value = map(str.strip, setting.partition("="))
+        if not is_set:
+            raise UsageError(f"write the option {setting!r} as name=value, as in lin:ic=semcor,pos=n")
+        options[option.lower().replace("-", "_")] = value
+    return name.strip(), options
+
+
+def runs_on(name: str, knowledge: Knowledge) -> bool:
+    """Whether a source has what a measure or preset needs."""
+    name, options = parse(PRESETS.get(name, name))
+    return (
+        MEASURES[name].needs in knowledge.offers
+        and options.get("text", knowledge.views[0]) in knowledge.views
+        and (knowledge.lexicon is not None or READING.keys().isdisjoint(options))
+    )
+
+
+def create(knowledge: Knowledge, specification: str, options: Mapping[str, object]) -> Measure:
+    if not isinstance(specification, str):
+        raise UsageError(f"a measure's name is a string such as 'lin', not {specification!r}")
+    written, given = parse(specification)
+    given |= options
+    label = written.lower() if written.lower() in MEASURES else _PRESET_LABELS.get(written.lower())
+    if label is None:
+        raise UsageError(f"unknown measure {written!r}: {choices(written, [*MEASURES, *PRESETS])}")
+    name, preset = parse(PRESETS.get(label, label))
+    if not runs_on(label, knowledge):
+        needs = f"the {preset['text']} text view" if "text" in preset else f"a {MEASURES[name].needs}"
+        supported = ", ".join(other for other in MEASURES if runs_on(other, knowledge))
+        raise UsageError(f"{label} needs {needs}, which {knowledge.name} lacks; it supports: {supported}")
+    measure = MEASURES[name](knowledge, preset | given)
+    if label in PRESETS and not given:
+        measure.label = label
+    return measure

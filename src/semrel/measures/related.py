@@ -1,0 +1,83 @@
+"""The default measure: a blend of the best that a source supports."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semrel.core.arrays import Array, Floats
+from semrel.core.strings import Strings
+from semrel.knowledge.knowledge import Knowledge
+from semrel.measures.base import Measure, settled
+from semrel.measures.esa import ExplicitSemanticAnalysis
+from semrel.measures.explanation import Component, Explanation
+from semrel.measures.relevance import NormalizedRelevanceDistance
+from semrel.measures.walk import Walk, rescored
+
+
+class Part(NamedTuple):
+    measure: type[Measure]
+    weight: float
+    power: float
+
+
+# From benchmarks/fit_related.py, on MEN-dev. The weights of a blend add up to 1.
+ON_A_GRAPH = (Part(Walk, 0.7, 0.4), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
+ON_TEXT = (Part(NormalizedRelevanceDistance, 0.7, 1.0), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
+
+
+class Related(Measure):
+    """A weighted mean of powers of other measures' scores. The powers spread out cosines, which crowd near 0."""
+
+    name = "related"
+    summary = "The default: a blend of walk and esa on a lexicon, and of nrd and esa on a corpus"
+    citation = "semrel"
+    needs = "text"
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        self._parts = ON_A_GRAPH if "graph" in knowledge.offers else ON_TEXT
+        self._members = [part.measure(knowledge, self.options) for part in self._parts]
+        self._reader = self._members[0]._reader
+
+    def _blend(self, score_with: Callable[[Measure], Any]) -> Any:
+        """The first member decides what is known. Another that cannot judge a pair takes the first one's view."""
+        first, *others = (
+            score_with(member) ** part.power for part, member in zip(self._parts, self._members, strict=True)
+        )
+        total = self._parts[0].weight * first
+        for part, scores in zip(self._parts[1:], others, strict=True):
+            total += part.weight * np.where(np.isnan(scores), first, scores)
+        return settled(total)
+
+    def _score(self, left: str, right: str) -> float:
+        return float(self._blend(lambda member: np.asarray(member._score(left, right))))
+
+    def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
+        return np.asarray(self._blend(lambda member: member._scores(queries, left, right)))
+
+    def _matrix(self, rows: list[str], columns: list[str]) -> Floats:
+        return np.asarray(self._blend(lambda member: member._matrix(rows, columns)))
+
+    def _against_vocabulary(self, query: str) -> Floats:
+        return np.asarray(self._blend(lambda member: member._against_vocabulary(query)))
+
+    def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
+        return rescored(self, query, k) if self._parts is ON_A_GRAPH else super()._neighbours(query, k)
+
+    def prepare(self) -> None:
+        for member in self._members:
+            member.prepare()
+
+    def _add_evidence(self, explanation: Explanation) -> None:
+        queries = explanation.left.query, explanation.right.query
+        rest = explanation.score
+        for part, member in zip(self._parts[1:], self._members[1:], strict=True):
+            score = member.score(*queries)
+            contribution = float(np.nan_to_num(part.weight * score**part.power))
+            explanation.components.append(Component(member.name, score, contribution))
+            rest -= contribution
+        explanation.components.insert(
+            0, Component(self._members[0].name, self._members[0].score(*queries), rest)
+        )
+        self._members[0]._add_evidence(explanation)

@@ -1,0 +1,131 @@
+"""Measures of two steps: encode each input as a sparse row, then compare rows."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from semrel.core import progress
+from semrel.core.arrays import Array, Floats
+from semrel.knowledge.knowledge import Knowledge
+from semrel.measures.base import Measure
+from semrel.measures.cache import ROW_OVERHEAD, Encoded, RowCache
+from semrel.measures.explanation import Shared
+from semrel.measures.products import Product
+
+CACHED_ENTRIES = 4_000_000  # 48 MB
+_SAMPLE = 32
+_PAIRS_AT_ONCE = 1 << 21
+_CELLS_AT_ONCE = 1 << 20
+_SHARED_SHOWN = 8
+
+# Takes the product of two rows and each row's features, as numbers or as arrays that broadcast.
+Formula = Callable[[Any, Any, Any], Any]
+
+
+class RowMeasure(Measure):
+    _product: Product
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        self._cache = RowCache(CACHED_ENTRIES)
+
+    @abstractmethod
+    def _encode(self, queries: list[str]) -> Encoded:
+        """A sorted row for each query."""
+
+    @abstractmethod
+    def _formula(self, product: Any, left: Any, right: Any) -> Any:
+        """The score. See `Formula`."""
+
+    def _encoded(self, queries: list[str]) -> tuple[Encoded, Array]:
+        return self._cache.get(queries, self._encode)
+
+    def _score(self, left: str, right: str, formula: Formula | None = None) -> float:
+        shelf = self._cache.shelf
+        try:
+            first, second = shelf.places[left], shelf.places[right]
+            rows, features = shelf.encoded
+        except KeyError:
+            (rows, features), places = self._encoded([left, right])
+            first, second = places.tolist()
+        product = self._product.one(rows, first, second)
+        return float((formula or self._formula)(product, features[first], features[second]))
+
+    def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
+        block = self._block_size(queries)
+        scores = np.empty(len(left))
+        with progress.bar("Scoring", len(left), " pairs") as advance:
+            if len(queries) <= 2 * block:
+                encoded, places = self._encoded(queries)
+                for start in range(0, len(left), _PAIRS_AT_ONCE):
+                    part = slice(start, start + _PAIRS_AT_ONCE)
+                    scores[part] = self._compare(encoded, places[left[part]], places[right[part]])
+                    advance(len(scores[part]))
+                return scores
+            # The rows do not fit in memory together: take the pairs between two blocks of queries at a time.
+            tiles = np.minimum(left, right) // block * len(queries) + np.maximum(left, right) // block
+            order = np.argsort(tiles, kind="stable")
+            for tile in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
+                used, sides = np.unique(np.concatenate([left[tile], right[tile]]), return_inverse=True)
+                encoded, places = self._encoded([queries[query] for query in used.tolist()])
+                scores[tile] = self._compare(encoded, *np.split(places[sides], 2))
+                advance(len(tile))
+        return scores
+
+    def _compare(self, encoded: Encoded, left: Array, right: Array) -> Any:
+        products = self._product.pairs(encoded.rows, left, right)
+        features = encoded.features
+        return self._formula(products, features.take(left, axis=0).T, features.take(right, axis=0).T)
+
+    def _matrix(self, rows: list[str], columns: list[str]) -> Floats:
+        scores = np.empty((len(rows), len(columns)))
+        height, width = self._block_size(rows), self._block_size(columns)
+        with progress.bar("Scoring", scores.size, " pairs") as advance:
+            for first in range(0, len(columns), width):
+                encoded, places = self._encoded(columns[first : first + width])
+                against = self._against(encoded.take(places))
+                step = min(height, 1 + _CELLS_AT_ONCE // len(places))
+                for top in range(0, len(rows), step):
+                    block = against(*self._encoded(rows[top : top + step]))
+                    scores[top : top + step, first : first + width] = block
+                    advance(block.size)
+        return scores
+
+    def _against(self, columns: Encoded) -> Callable[[Encoded, Array], Floats]:
+        """A function that scores chosen rows against all of `columns`."""
+        products, right = self._product.against(columns.rows), columns.features.T[:, None, :]
+
+        def score(encoded: Encoded, chosen: Array) -> Floats:
+            left = encoded.features[chosen].T[:, :, None]
+            scores: Floats = self._formula(products(encoded.rows, chosen), left, right)
+            return scores
+
+        return score
+
+    def _block_size(self, queries: list[str]) -> int:
+        """How many such queries fill half of the cache."""
+        if len(queries) <= 2 * _SAMPLE:
+            return len(queries)
+        sample = queries[:: len(queries) // _SAMPLE]
+        encoded, places = self._encoded(sample)
+        entries = (encoded.rows.offsets[places + 1] - encoded.rows.offsets[places]).mean()
+        return max(_SAMPLE, int(self._cache.room / (entries + ROW_OVERHEAD) / 2))
+
+    def _shared(self, left: str, right: str) -> list[Shared]:
+        """For rows over concepts: those that add most to the dot product."""
+        encoded, places = self._encoded([left, right])
+        (first, first_values), (second, second_values) = (encoded.rows[place] for place in places)
+        concepts, in_first, in_second = np.intersect1d(first, second, assume_unique=True, return_indices=True)
+        overlap = first_values[in_first] * second_values[in_second]
+        knowledge = self._knowledge
+        return [
+            Shared(
+                knowledge.titles[concepts[place]],
+                float(overlap[place] / overlap.sum()),
+                knowledge.column("definitions")[concepts[place]] if knowledge.lexicon else "",
+            )
+            for place in np.argsort(-overlap, kind="stable")[:_SHARED_SHOWN]
+            if overlap[place] > 0
+        ]

@@ -1,0 +1,135 @@
+"""Relatedness by random walks over a lexicon's graph."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from semrel.core import progress
+from semrel.core.arrays import Array, Floats, frozen, offsets_of
+from semrel.core.kernels import in_slices
+from semrel.core.merging import merge
+from semrel.core.sparse import Rows
+from semrel.core.strings import Strings
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.reading import Reader
+from semrel.measures.base import Measure, settled
+from semrel.measures.cache import Encoded
+from semrel.measures.explanation import Explanation
+from semrel.measures.options import flag
+from semrel.measures.pagerank import PageRank
+from semrel.measures.products import Semiring
+from semrel.measures.rows import RowMeasure
+from semrel.measures.texts import find_texts, weighted_words
+from semrel.measures.walk_graph import walk_graph
+
+_SENSE_BIAS = 0.5  # a word's walk starts at its senses in proportion to (count + 1) to this power
+_TOLERANCE = 1e-5
+_BASELINE = 8.0  # visits count from about this many times those of a walk that never restarts
+_LIGHTEST = 0.25
+_WORDS_AT_ONCE = 256
+_ECHO_TOLERANCE = 1e-6
+_SHORTLIST = 200
+
+
+class Walk(RowMeasure):
+    """The cosine of ln(1 + p / (8 p0)) over concepts: p is personalised PageRank, and p0 its stationary value."""
+
+    name = "walk"
+    summary = "Overlap of random walks over relations and gloss words"
+    citation = "after Hughes and Ramage 2007, and Agirre and others 2009"
+    needs = "graph"
+    accepts = {"glosses": flag(True)}
+    _reader: Reader
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        self._reader = self._lexicon_reader()
+        self._product = Semiring(len(knowledge.titles))
+        glosses = self.options["glosses"]
+        graph = knowledge.store.derived(["walk", glosses], lambda: walk_graph(knowledge, glosses=glosses))
+        self._pagerank = PageRank(graph)
+        self._volume = float(self._pagerank.degrees.sum())
+
+    def _formula(self, dot: Any, left: Any, right: Any) -> Any:
+        return settled(dot / (left[0] * right[0]))
+
+    def _encode(self, queries: list[str]) -> Encoded:
+        rows = self._walks(self._reader.rows(queries))
+        if not rows.lengths().all() and (texts := find_texts(queries, self._reader)):
+            words, bags = weighted_words(list(texts.values()), self._knowledge)
+            encoded, places = self._encoded(words)
+            mix = Rows.of(bags.offsets, places[bags.ids], bags.values / encoded.features[places[bags.ids], 0])
+            rows = rows.replacing(list(texts), merge(mix, encoded.rows, len(self._pagerank.degrees)))
+        norms = np.sqrt(rows.totals()[:, 2:])
+        return Encoded(rows, np.where(norms > 0, norms, np.nan))
+
+    def _seeds(self, senses: Rows) -> Rows:
+        lexicon = self._reader.lexicon
+        return Rows.of(
+            senses.offsets, lexicon.concepts[senses.ids], (lexicon.counts[senses.ids] + 1.0) ** _SENSE_BIAS
+        )
+
+    def _walks(self, senses: Rows) -> Rows:
+        seeds = self._seeds(senses)
+        walks: list[tuple[Array, Floats]] = []
+        with progress.bar("Walking", len(seeds), " words") as advance:
+            for start in range(0, len(seeds), _WORDS_AT_ONCE):
+                words = range(start, min(start + _WORDS_AT_ONCE, len(seeds)))
+                for part in in_slices(
+                    lambda part: [self._walk(*seeds[word]) for word in words[part]], len(words), 4
+                ):  # noqa: B023
+                    walks += part
+                advance(len(words))
+        concepts, weights = zip(*walks, strict=True)
+        return Rows.of(
+            offsets_of(list(map(len, concepts))), np.concatenate(concepts), np.concatenate(weights)
+        )
+
+    def _walk(self, seeds: Array, weights: Floats) -> tuple[Array, Floats]:
+        if not len(seeds):
+            return seeds, weights
+        concepts, visits = self._pagerank.around(seeds, weights, _TOLERANCE)
+        weights = np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
+        # In a small graph no concept stands out much, so the bar is never above a tenth of the best.
+        kept = weights >= min(_LIGHTEST, weights.max(initial=0) / 10)
+        return concepts[kept], weights[kept]
+
+    @cached_property
+    def _vocabulary_seeds(self) -> tuple[Rows, Array]:
+        seeds = self._seeds(self._knowledge.vocabulary_senses(self._reader))
+        owners = seeds.owners()
+        return seeds.with_values(seeds.values / seeds.totals()[owners, 1]), owners
+
+    def _against_vocabulary(self, query: str) -> Floats:
+        """An estimate. Walks are reversible, so one more from the query's row finds the words whose own meet it."""
+        encoded, (place,) = self._encoded([query])
+        seeds, owners = self._vocabulary_seeds
+        concepts, weights = encoded.rows[place]
+        if not len(concepts):
+            return np.full(len(seeds), np.nan)
+        reached, visits = self._pagerank.around(concepts, frozen(weights), _ECHO_TOLERANCE)
+        closeness = np.zeros(len(self._pagerank.degrees))
+        closeness[reached] = visits / self._pagerank.degrees[reached]
+        estimates = np.bincount(owners, seeds.values * closeness[seeds.ids], len(seeds))
+        return np.where(seeds.lengths() > 0, estimates / estimates.max(), np.nan)
+
+    def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
+        return rescored(self, query, k)
+
+    def prepare(self) -> None:
+        self._knowledge.vocabulary_senses(self._reader)
+
+    def _add_evidence(self, explanation: Explanation) -> None:
+        explanation.shared = self._shared(explanation.left.query, explanation.right.query)
+
+
+def rescored(measure: Measure, query: str, k: int) -> tuple[list[str], Floats]:
+    """The words that a measure's estimate ranks best, with their exact scores."""
+    estimates = measure._against_vocabulary(query)
+    known = np.flatnonzero(~np.isnan(estimates))
+    words = measure._vocabulary.take(
+        known[np.argsort(-estimates[known], kind="stable")[: _SHORTLIST + 10 * k]]
+    ).tolist()
+    return words, measure.matrix([query], words)[0]

@@ -1,0 +1,1 @@
+"""One module per input format. Each yields the plain records of `records`."""

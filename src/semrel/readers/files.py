@@ -1,0 +1,127 @@
+"""Files as lines of text, whatever their compression and encoding."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import chardet
+import numpy as np
+from xopen import xopen
+
+from semrel.errors import Error, InputError, UsageError
+
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+BLOCK_BYTES = 8 << 20
+LONGEST_LINE = 256 << 20
+# What editors and spreadsheets save. Each further candidate makes short files harder to tell apart.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "cp949", "gb18030",
+)  # fmt: skip
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+
+
+class Block(NamedTuple):
+    """Whole lines of a file, meant to be UTF-8."""
+
+    path: Path
+    first_line: int
+    data: bytes
+
+    def lines(self) -> list[str]:
+        """The lines with their endings."""
+        try:
+            return io.StringIO(self.data.decode(), newline="").readlines()
+        except UnicodeDecodeError as error:
+            line = self.first_line + self.data.count(b"\n", 0, error.start)
+            raise InputError.at(
+                self.path, line, "not valid UTF-8: name the encoding with --encoding"
+            ) from None
+
+
+def extension(path: Path) -> str:
+    """`.csv` for both `a.CSV` and `a.csv.gz`."""
+    suffix = path.suffix.lower()
+    return path.with_suffix("").suffix.lower() if suffix in COMPRESSED else suffix
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Name the file in whatever goes wrong while reading it: each decompressor has errors of its own."""
+    try:
+        yield
+    except (Error, MemoryError):
+        raise
+    except Exception as error:
+        problem = getattr(error, "strerror", None) or str(error).partition("\n")[0] or type(error).__name__
+        raise InputError(f"cannot read {path}: {problem}") from error
+
+
+def blocks(path: Path, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[Block]:
+    line, rest = 1, b""
+    for chunk in _utf8_chunks(path, encoding, size):
+        cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        if cut:
+            data, rest = b"".join((rest, memoryview(chunk)[:cut])), chunk[cut:]
+            yield Block(path, line, data)
+            line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+        else:
+            rest += chunk
+            if len(rest) > LONGEST_LINE:
+                raise InputError.at(path, line, f"longer than the limit of {LONGEST_LINE >> 20} MB a line")
+    if rest:
+        yield Block(path, line, rest)
+
+
+def lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    for block in blocks(path, encoding):
+        yield from block.lines()
+
+
+def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[bytes]:
+    with reading(path), xopen(str(path), "rb", threads=0) as file:
+        chunk = file.read(size)
+        codec = _codec(encoding or _detect_encoding(path, chunk))
+        decoder = codec.incrementaldecoder()
+        is_utf8 = codec.name in ("utf-8", "utf-8-sig")
+        if is_utf8:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+        while chunk:
+            yield chunk if is_utf8 else decoder.decode(chunk).encode()
+            chunk = file.read(size)
+        decoder.decode(b"", final=True)
+
+
+def _codec(encoding: str) -> codecs.CodecInfo:
+    try:
+        return codecs.lookup(encoding)
+    except LookupError:
+        raise UsageError(f"unknown encoding {encoding!r}: use a name such as utf-8 or cp1252") from None
+
+
+def _detect_encoding(path: Path, head: bytes) -> str:
+    found = chardet.detect(
+        head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=True
+    )
+    if found["encoding"] is None:
+        raise InputError(f"{path} is not a text file; if it is, name its encoding with --encoding")
+    return found["encoding"]
+
+
+def delimited_rows(path: Path, text: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with the line on which it starts."""
+    rows = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in rows:
+            if row and (row[0].strip() or "".join(row).strip()):
+                yield line, row
+            line = rows.line_num + 1
+    except csv.Error as error:
+        problem = f'unbalanced quotes ({error}): put the whole cell in quotes and write " inside it as ""'
+        raise InputError.at(path, line, problem.replace("\t", "\\t")) from None

@@ -1,0 +1,119 @@
+"""Telling what an input is."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from semrel.errors import InputError, UsageError, choices
+from semrel.readers import files, wndb
+from semrel.readers.documents import READERS, Layout, header_line, is_parquet
+from semrel.store.opening import read_manifest
+
+FORMATS = {
+    "jsonl": "JSON Lines",
+    "csv": "CSV",
+    "parquet": "Parquet",
+    "lines": "text, a document a line",
+    "text": "text, a document a file",
+    "wndb": "WordNet database files",
+}
+_BY_EXTENSION = {
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet",
+    ".txt": "text", ".text": "text", ".md": "text", ".rst": "text", "": "text",
+}  # fmt: skip
+_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|_success)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path
+    format: str
+    files: list[Path]
+    passed_over: int = 0  # files of a folder that are not of the format
+
+
+def identify(path: Path, format: str | None, layout: Layout) -> Input:
+    if format is not None and format not in FORMATS:
+        raise UsageError(f"unknown format {format!r}: {choices(format, FORMATS)}")
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if not path.is_dir() and not path.is_file():
+        raise InputError(f"{path} is a pipe or a device: save its content to a file first")
+    if format == "wndb" or (format not in READERS and wndb.is_wndb(path)):
+        return Input(path, "wndb", wndb.paths(path))
+    if path.is_dir():
+        return _identify_folder(path, format)
+    return Input(path, format or _identify_file(path, layout), [path])
+
+
+def describe_input(path: Path) -> str:
+    with suppress(InputError):
+        return f"raw input ({FORMATS[identify(path, None, Layout()).format]})"
+    return "a plain folder" if path.is_dir() else "a raw file"
+
+
+def _identify_file(path: Path, layout: Layout) -> str:
+    if is_parquet(path):
+        return "parquet"
+    named = _BY_EXTENSION.get(files.extension(path), "text")
+    if named != "text":
+        return named
+    block = next(files.blocks(path, layout.encoding, size=1 << 16), None)
+    first = (
+        block.data.lstrip().splitlines()[0].decode(errors="replace") if block and block.data.strip() else ""
+    )
+    if re.match(r"<(\?xml|mediawiki|!doctype)", first, re.IGNORECASE):
+        raise InputError(f"{path} is XML or HTML, which semrel cannot read: convert it to JSON Lines")
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(first), dict):
+            if files.extension(path) == ".txt":
+                raise InputError(
+                    f"{path} may be JSON Lines or plain text: pass --format jsonl or --format lines"
+                )
+            return "jsonl"
+    if header_line([first], layout):
+        raise InputError(f"{path} may be a table or plain text: pass --format csv or --format lines")
+    return "lines"
+
+
+def _identify_folder(folder: Path, format: str | None) -> Input:
+    if read_manifest(folder) is not None:
+        raise InputError(f"{folder} is already a built source: use it with -s {folder}")
+    found: dict[str | None, list[Path]] = defaultdict(list)
+    for path in _visible_files(folder):
+        found[_BY_EXTENSION.get(files.extension(path))].append(path)
+    total = sum(map(len, found.values()))
+    if format is None:
+        kinds = [kind for kind, paths in found.items() if kind and not _only_notes(paths)]
+        if len(kinds) > 1:
+            options = " or ".join(f"--format {kind}" for kind in sorted(kinds))
+            raise InputError(f"{folder} holds files of several formats: pass {options}")
+        format = kinds[0] if kinds else "text"
+    chosen = found["text" if format == "lines" else format]
+    if not chosen:
+        endings = [ending for ending, kind in _BY_EXTENSION.items() if ending]
+        raise InputError(
+            f"{folder} has no files to read as {format}; a folder's files end in {', '.join(endings)}"
+        )
+    return Input(folder, format, chosen, total - len(chosen))
+
+
+def _only_notes(paths: list[Path]) -> bool:
+    return all(_ABOUT_THE_FOLDER.match(path.name) for path in paths)
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    paths = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [
+            name for name in folders if name[0] != "." and read_manifest(Path(parent, name)) is None
+        ]
+        paths += [Path(parent, name) for name in names if name[0] != "."]
+    return sorted(path for path in paths if path.is_file())

@@ -1,0 +1,205 @@
+"""WordNet's database files (wndb(5WN)), from a folder, a zip file or a tar archive."""
+
+import re
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from semrel.errors import InputError
+from semrel.readers.files import reading
+from semrel.readers.records import Concept, Edge, LexiconRecords, WordSense
+
+PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_REQUIRED = [f"{kind}.{part}" for kind in ("data", "index") for part in PARTS.values()]
+_OPTIONAL = [*(f"{part}.exc" for part in PARTS.values()), "cntlist.rev", "index.sense"]
+_RELATIONS = {
+    "@": "hypernym", "@i": "instance_hypernym", "~": "hyponym", "~i": "instance_hyponym",
+    "#m": "holo_member", "#s": "holo_substance", "#p": "holo_part",
+    "%m": "mero_member", "%s": "mero_substance", "%p": "mero_part",
+    "!": "antonym", "&": "similar", "^": "also", "=": "attribute", "*": "entails", ">": "causes",
+    "\\": "pertainym", "+": "derivation", "$": "verb_group", "<": "participle",
+    ";c": "domain_topic", ";r": "domain_region", ";u": "exemplifies",
+    "-c": "has_domain_topic", "-r": "has_domain_region", "-u": "is_exemplified_by",
+}  # fmt: skip
+# The rules of detachment of morphy(7WN), in its order.
+_SUFFIX_RULES = {
+    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
+    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
+    "a": "er: est: er:e est:e",
+}
+_KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
+_FILE_OF = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
+_POSITION_MARKER = re.compile(r"\((a|p|ip)\)$")
+_FIRST_EXAMPLE = re.compile(r'(^|[;:,]\s*(e\.g\.,? ?)?)"')
+
+
+@dataclass(frozen=True)
+class Database:
+    """The files' contents, by name."""
+
+    path: Path
+    files: dict[str, bytes]
+
+    def lines(self, name: str) -> Iterator[tuple[int, str]]:
+        """Numbered lines, without the licence, whose lines start with a space."""
+        for number, line in enumerate(self.files.get(name, b"").decode(errors="replace").split("\n"), 1):
+            if line and not line[0].isspace():
+                yield number, line
+
+    @contextmanager
+    def parsing(self, name: str) -> Iterator[Iterator[str]]:
+        """Yield the lines, and name the one on which the caller fails."""
+        current = 0
+
+        def tracked() -> Iterator[str]:
+            nonlocal current
+            for number, line in self.lines(name):
+                current = number
+                yield line
+
+        try:
+            yield tracked()
+        except KeyError as error:
+            raise InputError.at(
+                self.path / name, current, f"refers to {error}, which does not exist"
+            ) from None
+        except (ValueError, IndexError):
+            raise InputError.at(self.path / name, current, "not in WordNet's database format") from None
+
+    @property
+    def name(self) -> str:
+        stated = re.search(rb"WordNet \d\.\d(?= Copyright)", self.files["data.noun"][:4000])
+        return stated[0].decode() if stated else self.path.name
+
+
+def is_wndb(path: Path) -> bool:
+    if path.is_dir():
+        return bool(paths(path))
+    return path.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
+
+
+def paths(path: Path) -> list[Path]:
+    """The files that the database at `path` is read from."""
+    if not path.is_dir():
+        return [path]
+    for folder in (path, path / "dict"):
+        if (folder / "data.noun").is_file():
+            return [folder / name for name in _REQUIRED + _OPTIONAL if (folder / name).is_file()]
+    return []
+
+
+def open_database(path: Path) -> Database:
+    wanted = _REQUIRED + _OPTIONAL
+    with reading(path):
+        if path.is_dir():
+            found = {file.name: file.read_bytes() for file in paths(path)}
+        elif zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as zipped:
+                members = {PurePosixPath(member).name: member for member in zipped.namelist()}
+                found = {name: zipped.read(members[name]) for name in wanted if name in members}
+        else:
+            found = {}
+            with tarfile.open(path) as archive:
+                for member in archive:
+                    name = PurePosixPath(member.name).name
+                    if name in wanted and member.isfile() and (file := archive.extractfile(member)):
+                        found.setdefault(name, file.read())
+    if missing := [name for name in _REQUIRED if name not in found]:
+        hint = "" if path.is_dir() else "; to build from other files, unpack the archive first"
+        raise InputError(f"{path} is not a WordNet database: it has no {missing[0]}{hint}")
+    return Database(path, found)
+
+
+def read_wndb(database: Database) -> LexiconRecords:
+    records = LexiconRecords(database.name, "en")
+    numbers: dict[str, int] = {}
+    for pos, part in PARTS.items():
+        for _, line in database.lines(f"data.{part}"):
+            numbers.setdefault(f"{line[:8]}-{pos}", len(numbers))
+    key_parts: list[tuple[str, list[int]]] = []
+    for pos, part in PARTS.items():
+        with database.parsing(f"data.{part}") as lines:
+            key_parts += [_read_synset(line, pos, numbers, records) for line in lines]
+    keys = _SenseKeys(records, key_parts, _tag_counts(database))
+    for pos, part in PARTS.items():
+        with database.parsing(f"index.{part}") as lines:
+            for line in lines:
+                lemma, _, count, *rest = line.split()
+                for number, offset in enumerate(rest[-int(count) :], 1):
+                    records.senses += keys.senses(lemma, numbers[f"{offset}-{pos}"], number)
+        with database.parsing(f"{part}.exc") as lines:
+            for line in lines:
+                form, *bases = line.split()
+                records.irregular_forms += [(pos, form, base) for base in bases]
+    for pos, rules in _SUFFIX_RULES.items():
+        for rule in rules.split():
+            suffix, _, ending = rule.partition(":")
+            records.suffix_rules.append((pos, suffix, ending))
+    return records
+
+
+def _read_synset(
+    line: str, pos: str, numbers: dict[str, int], records: LexiconRecords
+) -> tuple[str, list[int]]:
+    """Add a data line's concept and edges. Return its lexicographer file and its lemmas' ids in that file."""
+    head, _, gloss = line.partition("|")
+    fields = head.split()
+    identifier, concept = f"{fields[0]}-{pos}", len(records.concepts)
+    pointers = 4 + 2 * int(fields[3], 16)
+    lemmas = [_POSITION_MARKER.sub("", word) if word[-1] == ")" else word for word in fields[4:pointers:2]]
+    if numbers[identifier] != concept or _FILE_OF[fields[2]] != pos or pointers <= 4:
+        raise ValueError(line)
+    for at in range(pointers + 1, pointers + 1 + 4 * int(fields[pointers]), 4):
+        target = numbers[f"{fields[at + 1]}-{_FILE_OF[fields[at + 2]]}"]
+        records.edges.append(Edge(concept, _RELATIONS[fields[at]], target))
+    gloss = gloss.strip()
+    example = _FIRST_EXAMPLE.search(gloss) if '"' in gloss else None
+    definition, examples = (gloss[: example.start()], gloss[example.end() - 1 :]) if example else (gloss, "")
+    records.concepts.append(Concept(identifier, fields[2], lemmas, definition, examples))
+    return fields[1], [int(lexical_id, 16) for lexical_id in fields[5:pointers:2]]
+
+
+def _tag_counts(database: Database) -> dict[str, int]:
+    """SemCor's count for each sense key. Both files start a line with the key and end it with the count."""
+    name = "cntlist.rev" if "cntlist.rev" in database.files else "index.sense"
+    with database.parsing(name) as lines:
+        counts = {fields[0]: int(fields[-1]) for fields in map(str.split, lines) if fields[-1] != "0"}
+    # Some keys of satellites keep their head's position marker, as in `such(a)`.
+    return {re.sub(r"\((a|p|ip)\)", "", key): max(count, 0) for key, count in counts.items()}
+
+
+class _SenseKeys:
+    """Joins senses to their counts by sense key (senseidx(5WN)): offsets differ between builds of one version."""
+
+    def __init__(
+        self, records: LexiconRecords, parts: list[tuple[str, list[int]]], counts: dict[str, int]
+    ) -> None:
+        self._concepts, self._parts, self._counts = records.concepts, parts, counts
+        self._counted = {key.partition("%")[0] for key in counts}
+        self._heads = {edge.source: edge.target for edge in records.edges if edge.relation == "similar"}
+
+    def senses(self, lemma: str, concept: int, number: int) -> list[WordSense]:
+        """A sense for each casing of the lemma in the synset, such as `Earth` and `earth`."""
+        senses: list[WordSense] = []
+        for place, written in enumerate(self._concepts[concept].lemmas):
+            if written.lower() == lemma:
+                # Further casings share the first one's key and count, which must be taken once.
+                counted = lemma in self._counted and not senses
+                senses.append(
+                    WordSense(written, concept, number, self._count(lemma, concept, place) if counted else 0)
+                )
+        if not senses:
+            raise KeyError(f"{lemma} in {self._concepts[concept].identifier}")
+        return senses
+
+    def _count(self, lemma: str, concept: int, place: int) -> int:
+        pos = self._concepts[concept].pos
+        lexfile, lexical_ids = self._parts[concept]
+        head = ":"
+        if pos == "s" and concept in self._heads:
+            first = self._heads[concept]
+            head = f"{self._concepts[first].lemmas[0].lower()}:{self._parts[first][1][0]:02}"
+        return self._counts.get(f"{lemma}%{_KEY_TYPES[pos]}:{lexfile}:{lexical_ids[place]:02}:{head}", 0)

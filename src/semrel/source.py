@@ -1,0 +1,92 @@
+"""A source, as users see it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from semrel.core.arguments import as_query
+from semrel.errors import UsageError
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.lexicon import Sense
+from semrel.knowledge.reading import Reader, is_sense_syntax
+from semrel.knowledge.terms import TermReader, refuse_senses
+from semrel.measures import registry
+from semrel.measures.base import Measure
+from semrel.measures.options import READING, resolve
+from semrel.store.opening import Store
+
+
+class Source:
+    """A lexicon or a corpus. Get one from `semrel.load` or `semrel.build`."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self.name = name
+        self.path: Path = store.path
+        self.language: str = store.manifest["analyzer"]["language"]
+        self._knowledge = Knowledge(store, name)
+
+    def __repr__(self) -> str:
+        return f"<source {self.name}>"
+
+    def measure(self, name: str = "related", **options: object) -> Measure:
+        """A measure on this source: `measure("lin", ic="semcor")` or `measure("lin:ic=semcor")`."""
+        return registry.create(self._knowledge, name, options)
+
+    def measures(self, *, presets: bool = False) -> list[str]:
+        """The names of the measures, or of the papers' presets, that this source supports."""
+        names = registry.PRESETS if presets else registry.MEASURES
+        return [name for name in names if registry.runs_on(name, self._knowledge)]
+
+    def senses(self, query: str, **options: object) -> list[Sense]:
+        """How an input is read: a word's senses, or those of a text's words. A corpus gives its index terms.
+
+        On a lexicon the options are `pos`, `case` and `lemmatize`, as for a measure.
+        """
+        query, knowledge = as_query(query), self._knowledge
+        settings = resolve("senses", READING if knowledge.lexicon else {}, options)
+        reader = knowledge.reader(**settings) if options else self._reader
+        if isinstance(reader, TermReader):
+            refuse_senses([query], self.name)
+            index = knowledge.index()
+            return [Sense(index.terms.strings[term], index.words[term]) for term in reader.rows([query]).ids]
+        words = (
+            [query] if reader.entry(query) else text.known if (text := reader.text(query)).is_known else []
+        )
+        senses = [knowledge.sense(sense) for word in words for sense in reader.senses(word)]
+        return list({sense.name: sense for sense in reversed(senses)}.values())[::-1]
+
+    def __contains__(self, query: object) -> bool:
+        if not isinstance(query, str):
+            return False
+        if isinstance(self._reader, TermReader):
+            return not is_sense_syntax(query) and self._reader.text(query).is_known
+        try:
+            return bool(self._reader.entry(query)) or self._reader.text(query).is_known
+        except UsageError:
+            return False
+
+    def info(self) -> dict[str, Any]:
+        """What the source holds, how its text was analysed, and what it was built from."""
+        store = self._knowledge.store
+        manifest, analyzer = store.manifest, self._knowledge.analyzer
+        return {
+            "name": self.name,
+            **{field: manifest[field] for field in ("kind", "title") if field in manifest},
+            "language": self.language,
+            "language_from": manifest["language_from"],
+            "stem": analyzer.stem,
+            "lemmatize": analyzer.lemmatize,
+            "stop_words": len(analyzer.stop_words),
+            "counts": manifest["counts"],
+            "measures": self.measures(),
+            "text_views": list(self._knowledge.views),
+            "inputs": manifest["inputs"],
+            "path": str(self.path),
+            "bytes": sum(array.nbytes for array in store.arrays.values()),
+            **{field: manifest[field] for field in ("content_id", "format_version", "built_by")},
+        }
+
+    @cached_property
+    def _reader(self) -> Reader | TermReader:
+        knowledge = self._knowledge
+        return knowledge.reader() if knowledge.lexicon else TermReader(knowledge.index(), knowledge.analyzer)

@@ -1,0 +1,73 @@
+"""A folder of raw arrays, one file each, and the listing of their types and shapes."""
+
+import math
+import mmap
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semrel.core.arrays import Array, Arrays, frozen
+
+Listing = dict[str, dict[str, Any]]
+
+
+class ArrayWriter:
+    """Writes in the background, so that the disk works while the caller computes."""
+
+    _MOST_WAITING = 64
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._listing: Listing = {}
+        self._disk = ThreadPoolExecutor(1)
+        self._writes: list[Future[None]] = []
+
+    def __enter__(self) -> "ArrayWriter":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._disk.shutdown(cancel_futures=True)
+
+    def append(self, arrays: Arrays) -> None:
+        """Create each array, or extend it along its first axis. The caller must not change them afterwards."""
+        for name, array in arrays.items():
+            entry = self._listing.setdefault(name, {"dtype": array.dtype.str, "shape": [0, *array.shape[1:]]})
+            entry["shape"][0] += len(array)
+            self._writes.append(self._disk.submit(self._write, name, frozen(array, entry["dtype"])))
+        self._wait(self._MOST_WAITING)
+
+    def length(self, name: str) -> int:
+        return int(self._listing[name]["shape"][0]) if name in self._listing else 0
+
+    def finish(self) -> Listing:
+        """Return once everything is on the disk."""
+        self._wait(0)
+        return self._listing
+
+    def _wait(self, most_waiting: int) -> None:
+        while len(self._writes) > most_waiting:
+            self._writes.pop(0).result()
+
+    def _write(self, name: str, array: Array) -> None:
+        with (self._folder / f"{name}.bin").open("ab") as file:
+            file.write(array.data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def map_arrays(folder: Path, listing: Listing) -> dict[str, Array]:
+    """Map every listed array, read-only. Raises ValueError if a file has the wrong size."""
+    arrays = {}
+    for name, entry in listing.items():
+        dtype = np.dtype(entry["dtype"])
+        expected = math.prod(entry["shape"]) * dtype.itemsize
+        with (folder / f"{name}.bin").open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size != expected:
+                raise ValueError(f"{name}.bin has {size} bytes, not {expected}")
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+        arrays[name] = np.frombuffer(data, dtype).reshape(entry["shape"])
+    return arrays

@@ -1,0 +1,89 @@
+"""Opening a built source, and keeping what is derived from it."""
+
+import hashlib
+import json
+import re
+import shutil
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from semrel.core.arrays import Array, Arrays, frozen
+from semrel.errors import SourceError
+from semrel.store.arrayfiles import ArrayWriter, map_arrays
+from semrel.version import __version__
+
+FORMAT = "semrel"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+GENERATION = re.compile(r"data-[0-9a-f]{32}")
+
+Manifest = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Store:
+    path: Path
+    manifest: Manifest
+    arrays: Arrays
+
+    def derived(self, recipe: object, compute: Callable[[], Arrays]) -> Arrays:
+        """Arrays that follow from the source and a recipe: computed once, then kept beside the source.
+
+        They go when the source is rebuilt. Where the source is read-only they are computed in each process.
+        """
+        digest = hashlib.sha256(json.dumps([__version__, recipe]).encode()).hexdigest()[:24]
+        folder = self.path / self.manifest["generation"] / f"derived-{digest}"
+        with suppress(OSError, ValueError):
+            return _map_derived(folder)
+        arrays = {name: frozen(array) for name, array in compute().items()}
+        draft = folder.with_name(f"draft-{uuid.uuid4().hex}")
+        try:
+            draft.mkdir()
+            with ArrayWriter(draft) as writer:
+                writer.append(arrays)
+                (draft / "arrays.json").write_text(json.dumps(writer.finish()))
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+            return _map_derived(folder)
+        except (OSError, ValueError):
+            shutil.rmtree(draft, ignore_errors=True)
+            return arrays
+
+
+def _map_derived(folder: Path) -> dict[str, Array]:
+    return map_arrays(folder, json.loads((folder / "arrays.json").read_text()))
+
+
+def read_manifest(path: Path) -> Manifest | None:
+    """The manifest of the source at `path`, or None if something else is there."""
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+        return None
+    except OSError as error:
+        raise SourceError(f"cannot read {path / MANIFEST}: {error.strerror}") from error
+    return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
+
+
+def open_store(path: Path) -> Store:
+    manifest = read_manifest(path)
+    if manifest is None:
+        raise SourceError(f"{path} is not a semrel source: it has no readable {MANIFEST}")
+    version = manifest.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise SourceError(
+            f"{path} has format version {version}, and semrel {__version__} reads version {FORMAT_VERSION}:"
+            " upgrade semrel, or build the source again"
+        )
+    try:
+        if version != FORMAT_VERSION or not GENERATION.fullmatch(manifest["generation"]):
+            raise ValueError(f"{MANIFEST} is malformed")
+        return Store(path.resolve(), manifest, map_arrays(path / manifest["generation"], manifest["arrays"]))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        if read_manifest(path) != manifest:  # a build replaced the source while it was being opened
+            return open_store(path)
+        raise SourceError(f"{path} is damaged ({error}): build it again") from error

@@ -1,0 +1,1 @@
+"""Text analysis: tokens, stems, lemmas and stop words."""

@@ -1,0 +1,92 @@
+"""Language codes, what semrel has for each language, and telling a text's language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import Stemmer
+
+from semrel.errors import InputError, UsageError
+from semrel.text.analyzer import Analyzer
+from semrel.text.tokens import lower, tokens
+
+_NAMES = {
+    "arabic": "ar", "armenian": "hy", "basque": "eu", "catalan": "ca", "chinese": "zh", "czech": "cs",
+    "danish": "da", "dutch": "nl", "english": "en", "esperanto": "eo", "estonian": "et", "finnish": "fi",
+    "french": "fr", "german": "de", "greek": "el", "hindi": "hi", "hungarian": "hu", "indonesian": "id",
+    "irish": "ga", "italian": "it", "japanese": "ja", "korean": "ko", "lithuanian": "lt", "nepali": "ne",
+    "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro",
+    "russian": "ru", "serbian": "sr", "sesotho": "st", "spanish": "es", "swedish": "sv", "tamil": "ta",
+    "turkish": "tr", "yiddish": "yi",
+    "nb": "no", "nn": "no", "eng": "en", "deu": "de", "ger": "de", "fra": "fr", "fre": "fr", "spa": "es",
+    "ita": "it", "por": "pt", "nld": "nl", "dut": "nl", "rus": "ru", "swe": "sv", "tur": "tr",
+}  # fmt: skip
+_DECISIVE = 0.8
+_PASSAGE = 400  # characters
+_MOST_PASSAGES = 40
+
+
+def language_code(name: str) -> str:
+    """`de` for `de`, `DE`, `de-AT` or `German`."""
+    code = re.split(r"[-_]", name.strip().lower())[0]
+    code = _NAMES.get(code, code)
+    if not re.fullmatch(r"[a-z]{2,3}", code):
+        raise UsageError(f"unknown language {name!r}: give an ISO 639 code such as en or de")
+    return code
+
+
+def analyzer_for(
+    language: str, stem: bool | None = None, lemmatize: bool = False, stop_words: Iterable[str] | None = None
+) -> Analyzer:
+    """By default: stems where Snowball has a stemmer and no lemmas are asked for, and the language's stop words."""
+    if stem is None:
+        stem = not lemmatize and _has_stemmer(language)
+    elif stem and not _has_stemmer(language):
+        raise UsageError(f"Snowball has no stemmer for {language!r}: leave out --stem")
+    listed = " ".join(_function_words(language) if stop_words is None else stop_words)
+    stopped = frozenset(lower(word, language).casefold() for word in tokens(listed))
+    analyzer = Analyzer(language, stem, lemmatize, stopped)
+    try:
+        analyzer.terms(["a"])
+    except ValueError:
+        raise UsageError(f"there is no lemmatiser for {language!r}: leave out --lemmatize") from None
+    return analyzer
+
+
+def detect_language(texts: Sequence[str]) -> str:
+    """The texts' language, if it is clear both from all of them together and from most passages."""
+    identifier = _identifier()
+    whole = "\n".join(texts)
+    step = max(_PASSAGE, len(whole) // _MOST_PASSAGES)
+    passages = [whole[at : at + _PASSAGE] for at in range(0, max(len(whole) - _PASSAGE, 0) + 1, step)]
+    (best, probability), (second, _) = identifier.rank(" ".join(passages) if passages[1:] else whole)[:2]
+    votes = Counter(language for language, sure in map(identifier.classify, passages) if sure >= _DECISIVE)
+    if probability < _DECISIVE or votes[best] < _DECISIVE * votes.total():
+        rival = next((language for language, _ in votes.most_common() if language != best), second)
+        raise InputError(
+            f"cannot tell the text's language ({best} or {rival}?): pass --language, as in --language en"
+        )
+    return language_code(best)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _has_stemmer(language: str) -> bool:
+    try:
+        Stemmer.Stemmer(language)
+    except KeyError:
+        return False
+    return True
+
+
+def _function_words(language: str) -> list[str]:
+    listed = files("semrel.text") / "stopwords" / f"{language}.txt"
+    return listed.read_text("utf-8").split() if listed.is_file() else []
