@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry
@@ -12,9 +11,12 @@ from semrel.core.arguments import as_list
 from semrel.errors import SourceError, UsageError, choices
 from semrel.measures.base import Measure
 from semrel.source import Source
-from semrel.store.opening import MANIFEST, open_store, read_manifest
+from semrel.store.opening import MANIFEST, open_store
 
 PathLike = str | os.PathLike[str]
+
+_MOST_KEPT = 16
+_kept_measures: dict[object, Measure] = {}
 
 
 def score(
@@ -25,22 +27,15 @@ def score(
     **options: object,
 ) -> float:
     """How related two words, senses or texts are. NaN if the measure cannot judge them."""
-    try:
-        settings = frozenset(options.items())
-    except TypeError:
-        return _opened(source).measure(measure, **options).score(left, right)
-    return _kept_measure(source, _revision(source), measure, settings).score(left, right)
-
-
-@lru_cache(8)
-def _kept_measure(
-    source: Source | PathLike, revision: object, name: str, options: frozenset[tuple[str, object]]
-) -> Measure:
-    return _opened(source).measure(name, **dict(options))
-
-
-def _opened(source: Source | PathLike) -> Source:
-    return source if isinstance(source, Source) else load(source)
+    named = source if isinstance(source, Source | str) else Path(source)
+    # Options may be lists, so they are part of the cache's key as text.
+    key = (named, _revision(named), measure, repr(options))
+    if (kept := _kept_measures.get(key)) is None:
+        kept = (source if isinstance(source, Source) else load(source)).measure(measure, **options)
+        if len(_kept_measures) >= _MOST_KEPT:
+            _kept_measures.clear()
+        _kept_measures[key] = kept
+    return kept.score(left, right)
 
 
 def _revision(source: Source | PathLike) -> object:
@@ -58,7 +53,7 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
     if not isinstance(source, str | os.PathLike):
         raise UsageError(f"a source is a name or a path, not {type(source).__name__}")
     if isinstance(source, str) and source in CATALOGUE:
-        if read_manifest(CATALOGUE[source].path) is not None:
+        if CATALOGUE[source].is_built:
             return Source(open_store(CATALOGUE[source].path), source)
         if source == DEFAULT_SOURCE:
             return fetch(source)
@@ -115,9 +110,7 @@ def fetch(name: str, *, force: bool = False) -> Source:
         with FileLock(entry.path.with_name(f"{name}.lock")):
             if force or not _opens(entry):
                 files = entry.find_input()
-                progress.notice(
-                    f"Compiling {name} from {files}. This happens once and takes about 20 seconds."
-                )
+                progress.notice(f"Compiling {name} from {files}. This happens once and takes about 20 seconds.")
                 build([files], entry.path, format="wndb")
     except OSError as error:
         raise SourceError(

@@ -35,7 +35,10 @@ class Source:
     def measures(self, *, presets: bool = False) -> list[str]:
         """The names of the measures, or of the papers' presets, that this source supports."""
         names = registry.PRESETS if presets else registry.MEASURES
-        return [name for name in names if registry.runs_on(name, self._knowledge)]
+        return [name for name in names if self.supports(name)]
+
+    def supports(self, measure: str) -> bool:
+        return registry.runs_on(measure, self._knowledge)
 
     def senses(self, query: str, **options: object) -> list[Sense]:
         """How an input is read: a word's senses, or those of a text's words. A corpus gives its index terms.
@@ -49,9 +52,7 @@ class Source:
             refuse_senses([query], self.name)
             index = knowledge.index()
             return [Sense(index.terms.strings[term], index.words[term]) for term in reader.rows([query]).ids]
-        words = (
-            [query] if reader.entry(query) else text.known if (text := reader.text(query)).is_known else []
-        )
+        words = [query] if reader.entry(query) else text.known if (text := reader.text(query)).is_known else []
         senses = [knowledge.sense(sense) for word in words for sense in reader.senses(word)]
         return list({sense.name: sense for sense in reversed(senses)}.values())[::-1]
 

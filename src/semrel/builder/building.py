@@ -64,9 +64,7 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
     def described(writer: ArrayWriter) -> Manifest:
         with _no_cycle_collection():
             manifest = write(inputs, settings, writer)
-        listed = [
-            {"path": str(given.path), "format": given.format, "sha256": _checksum(given)} for given in inputs
-        ]
+        listed = [{"path": str(given.path), "format": given.format, "sha256": _checksum(given)} for given in inputs]
         identity = [
             [(entry["format"], entry["sha256"]) for entry in listed],
             vars(settings.layout),

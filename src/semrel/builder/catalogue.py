@@ -10,6 +10,7 @@ from pathlib import Path
 
 from semrel.builder.downloads import Remote, home
 from semrel.errors import DownloadError, InputError
+from semrel.store.opening import read_manifest
 
 DEFAULT_SOURCE = "wordnet"
 # Of the lemmas and the numbers of senses and synsets, which Princeton's and Debian's builds share.
@@ -27,6 +28,10 @@ class Entry:
     @property
     def path(self) -> Path:
         return home() / "sources" / self.name
+
+    @property
+    def is_built(self) -> bool:
+        return read_manifest(self.path) is not None
 
     def find_input(self) -> Path:
         """The files to build from: a copy on this machine, or else a download."""
@@ -75,9 +80,7 @@ def _wordnet_places() -> Iterator[Path]:
         os.environ.get("APPDATA"),
         *_NLTK_FOLDERS,
     ]
-    nltk = os.environ.get("NLTK_DATA", "").split(os.pathsep) + [
-        f"{prefix}/nltk_data" for prefix in prefixes if prefix
-    ]
+    nltk = os.environ.get("NLTK_DATA", "").split(os.pathsep) + [f"{prefix}/nltk_data" for prefix in prefixes if prefix]
     for folder in filter(None, nltk):
         yield from (Path(folder, "corpora", name).expanduser() for name in ("wordnet", "wordnet.zip"))
 
@@ -93,7 +96,5 @@ def _is_wordnet_30(path: Path) -> bool:
             entries = sorted(" ".join(line.split()[:3]) for _, line in database.lines(f"index.{part}"))
             synsets = sum(1 for _ in database.lines(f"data.{part}"))
             digest.update(f"{entries} {synsets} {f'{part}.exc' in database.files}".encode())
-        return digest.hexdigest() == _WORDNET_30_DIGEST and bool(
-            {"cntlist.rev", "index.sense"} & set(database.files)
-        )
+        return digest.hexdigest() == _WORDNET_30_DIGEST and bool({"cntlist.rev", "index.sense"} & set(database.files))
     return False

@@ -53,9 +53,7 @@ def write_corpus(
             if builder is None:
                 analyzer = analyzer_of(shard.documents.texts)
                 builder = IndexBuilder(analyzer)
-                writer.append(
-                    {f"concepts.{name}.offsets": np.zeros(1, np.int64) for name in Documents._fields}
-                )
+                writer.append({f"concepts.{name}.offsets": np.zeros(1, np.int64) for name in Documents._fields})
             builder.add(shard.forms)
             for name, strings in zip(Documents._fields, shard.documents, strict=True):
                 column = f"concepts.{name}"

@@ -31,9 +31,7 @@ class Remote:
 
     def local_copy(self) -> Path | None:
         """An earlier download, or a file in a SEMREL_MIRROR folder with this checksum, whatever its name."""
-        mirrors = [
-            Path(name).expanduser() for name in os.environ.get("SEMREL_MIRROR", "").split(os.pathsep) if name
-        ]
+        mirrors = [Path(name).expanduser() for name in os.environ.get("SEMREL_MIRROR", "").split(os.pathsep) if name]
         named = [folder / self.filename for folder in (home() / "downloads", *mirrors)]
         others = (path for folder in mirrors for path in folder.rglob("*") if path.is_file())
         for path in named:
@@ -65,9 +63,7 @@ class Remote:
         )
         try:
             return Path(
-                pooch.retrieve(
-                    self.url, self.sha256, self.filename, home() / "downloads", downloader=downloader
-                )
+                pooch.retrieve(self.url, self.sha256, self.filename, home() / "downloads", downloader=downloader)
             )
         except OSError as error:  # the errors of requests are OSErrors too
             status = getattr(getattr(error, "response", None), "status_code", None)

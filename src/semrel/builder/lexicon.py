@@ -100,9 +100,7 @@ def _concept_arrays(records: LexiconRecords) -> dict[str, Array]:
     return {
         **Strings.of(titles).arrays("concepts.titles"),
         **Strings.of(concept.identifier for concept in concepts).arrays("concepts.ids"),
-        **Strings.of("\t".join(map(spelling, concept.lemmas)) for concept in concepts).arrays(
-            "concepts.lemmas"
-        ),
+        **Strings.of("\t".join(map(spelling, concept.lemmas)) for concept in concepts).arrays("concepts.lemmas"),
         **Strings.of(concept.definition for concept in concepts).arrays("concepts.definitions"),
         **Strings.of(concept.examples for concept in concepts).arrays("concepts.examples"),
     }

@@ -45,9 +45,7 @@ def numbered_pairs(
         if any(issubclass(kind, str | bytes) or not hasattr(kind, "__len__") for kind in kinds) or set(
             map(len, listed)
         ) - {2}:
-            raise UsageError(
-                "pairs must be a sequence of (left, right) pairs; or pass two sequences of words"
-            )
+            raise UsageError("pairs must be a sequence of (left, right) pairs; or pass two sequences of words")
         queries, places = _numbered(chain.from_iterable(listed), 2 * len(listed))
         return queries, places[0::2].copy(), places[1::2].copy()
     listed, right = as_list(pairs, "left"), as_list(right, "right")

@@ -107,9 +107,7 @@ def _sum_by_term(
 
 
 @kernel
-def _sum_rows(
-    offsets: Array, terms: Array, counts: Array, of_count: Array, of_term: Array, sums: Array
-) -> None:
+def _sum_rows(offsets: Array, terms: Array, counts: Array, of_count: Array, of_term: Array, sums: Array) -> None:
     for row in range(len(sums)):
         total = 0.0
         for entry in range(offsets[row], offsets[row + 1]):

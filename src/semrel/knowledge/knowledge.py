@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from semrel.core import progress
-from semrel.core.arrays import section
+from semrel.core.arrays import Arrays, section
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.knowledge.index import Index
 from semrel.knowledge.indexing import index_texts
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense, sense_name
+from semrel.knowledge.phrases import Phrases
 from semrel.knowledge.reading import Reader
 from semrel.knowledge.taxonomy import Taxonomy
 from semrel.store.opening import Store
@@ -65,8 +66,23 @@ class Knowledge:
         )
         return Rows.stored(arrays, "senses")
 
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.reader(), self.analyzer)
+
     def gloss(self, concept: int) -> str:
         return " ".join(self.column(name)[concept] for name in _GLOSS)
+
+    def tagged_column(self, name: str) -> Strings:
+        """A part of each gloss, with tags for its phrases."""
+
+        def compute() -> Arrays:
+            texts = self.column(name).tolist()
+            if name == "lemmas":
+                return Strings.of(" ".join([text, *self.phrases.tags(text.split("\t"))]) for text in texts).arrays(name)
+            return Strings.of(map(self.phrases.tagged, texts)).arrays(name)
+
+        return Strings.stored(self.store.derived(["tagged", name], compute), name)
 
     def sense(self, sense: int) -> Sense:
         assert self.lexicon is not None
@@ -93,12 +109,10 @@ class Knowledge:
         return self._indexes[view]
 
     def _texts(self, view: str) -> Iterator[Strings]:
-        names = _GLOSS if view == "gloss" else ("texts",)
         with progress.bar(f"Indexing the {view} view", len(self.titles), " texts") as advance:
+            parts = [self.tagged_column(name) for name in _GLOSS] if view == "gloss" else [self.column("texts")]
             for start in range(0, len(self.titles), _TEXTS_PER_BATCH):
-                columns = [
-                    self.column(name).slice(start, start + _TEXTS_PER_BATCH).tolist() for name in names
-                ]
+                columns = [part.slice(start, start + _TEXTS_PER_BATCH).tolist() for part in parts]
                 texts = map(" ".join, zip(*columns, strict=True))
                 yield Strings.of(map(_first_paragraph, texts) if view == "lead" else texts)
                 advance(len(columns[0]))

@@ -109,12 +109,6 @@ class Reader:
         bases = [base for base, _ in self._admitted_bases(word, own)]
         return lexicon.words.strings[max(bases, key=self._count)] if bases else word
 
-    def listed_spelling(self, query: str) -> str:
-        """An entry as the lexicon spells it, where the query is only a variant of that."""
-        if query.isascii() and query.isalnum():
-            return query
-        return next(filter(self._word_senses, _variants(spelling(query))), query)
-
     def family(self, query: str) -> set[str]:
         """The query's word and all that it may be an inflection of."""
         named = is_sense_syntax(query) and _SENSE_SYNTAX.fullmatch(spelling(query))

@@ -28,9 +28,7 @@ class TermReader:
         known &= (2 * np.bincount(owners[known], minlength=len(texts)) > lengths)[owners]
         entries, counts = np.unique(owners[known] * len(self._index.terms) + terms[known], return_counts=True)
         owners, terms = np.divmod(entries, len(self._index.terms))
-        return Rows.of(
-            offsets_of(np.bincount(owners, minlength=len(texts))), terms, counts.astype(np.float64)
-        )
+        return Rows.of(offsets_of(np.bincount(owners, minlength=len(texts))), terms, counts.astype(np.float64))
 
     def text(self, query: str) -> Text:
         words = self._analyzer.content_words(query)
@@ -60,6 +58,4 @@ class TermReader:
 
 def refuse_senses(queries: Sequence[str], source: str) -> None:
     if named := next(filter(is_sense_syntax, queries), None):
-        raise UsageError(
-            f"{named!r} names a sense, but {source} is a corpus and has none: give the word alone"
-        )
+        raise UsageError(f"{named!r} names a sense, but {source} is a corpus and has none: give the word alone")

@@ -28,9 +28,7 @@ def align(
     for pairs in np.split(np.arange(len(left)), batches):
         offsets = offsets_of(sizes[pairs])
         owners = pairs.repeat(sizes[pairs])
-        down, across = np.divmod(
-            np.arange(offsets[-1]) - offsets[:-1].repeat(sizes[pairs]), lengths[right[owners]]
-        )
+        down, across = np.divmod(np.arange(offsets[-1]) - offsets[:-1].repeat(sizes[pairs]), lengths[right[owners]])
         words = (
             texts.ids[texts.offsets[left[owners]] + down],
             texts.ids[texts.offsets[right[owners]] + across],
@@ -61,9 +59,7 @@ def _best_matches(
 
 
 @kernel
-def _mean_best(
-    cells: Array, weights: Array, partners: int, word_step: int, partner_step: int, floor: float
-) -> float:
+def _mean_best(cells: Array, weights: Array, partners: int, word_step: int, partner_step: int, floor: float) -> float:
     total = weight = 0.0
     comparable = False
     for word in range(len(weights)):

@@ -48,9 +48,7 @@ class Measure(ABC):
         self._knowledge = knowledge
         self.source = knowledge.name
         self.options = resolve(self.name, accepted, given)
-        changed = [
-            f"{name}={value}" for name, value in self.options.items() if value != accepted[name].default
-        ]
+        changed = [f"{name}={value}" for name, value in self.options.items() if value != accepted[name].default]
         self.label = f"{self.name}:{','.join(changed)}" if changed else self.name
 
     def __repr__(self) -> str:
@@ -66,9 +64,7 @@ class Measure(ABC):
             return self._score(left, right)
         return self._score(as_query(left), as_query(right))
 
-    def scores(
-        self, pairs: Iterable[Sequence[str]] | Iterable[str], right: Iterable[str] | None = None
-    ) -> Floats:
+    def scores(self, pairs: Iterable[Sequence[str]] | Iterable[str], right: Iterable[str] | None = None) -> Floats:
         """The scores of (left, right) pairs, or of two aligned sequences."""
         queries, lefts, rights = numbered_pairs(pairs, right)
         return self._scores(queries, lefts, rights) if queries else np.empty(0)
@@ -78,9 +74,7 @@ class Measure(ABC):
         rows = as_queries(rows, "rows")
         columns = rows if columns is None else as_queries(columns, "columns")
         if len(rows) * len(columns) > _LARGEST_MATRIX:
-            raise UsageError(
-                f"a matrix of {len(rows):,} x {len(columns):,} is over the limit of 2^31 cells: split it"
-            )
+            raise UsageError(f"a matrix of {len(rows):,} x {len(columns):,} is over the limit of 2^31 cells: split it")
         return self._matrix(rows, columns) if rows and columns else np.empty((len(rows), len(columns)))
 
     def nearest(self, query: str, k: int = 10, among: Iterable[str] | None = None) -> list[tuple[str, float]]:
@@ -98,9 +92,7 @@ class Measure(ABC):
             words = list(dict.fromkeys(as_queries(among, "among")))
             scores = self.matrix([query], words)[0]
         family = self._reader.family(query)
-        others = (
-            found for found in _ranked(words, scores, k) if family.isdisjoint(self._reader.family(found[0]))
-        )
+        others = (found for found in _ranked(words, scores, k) if family.isdisjoint(self._reader.family(found[0])))
         return list(islice(others, k))
 
     def explain(self, left: str, right: str) -> Explanation:
@@ -125,9 +117,7 @@ class Measure(ABC):
     def _lexicon_reader(self, usable: str | None = None) -> Reader:
         pos = "".join(letter for letter in self.options["pos"] if usable is None or letter in usable)
         if not pos:
-            raise UsageError(
-                f"{self.name} cannot take pos={self.options['pos']}: here it compares only pos={usable}"
-            )
+            raise UsageError(f"{self.name} cannot take pos={self.options['pos']}: here it compares only pos={usable}")
         return self._knowledge.reader(pos, self.options["case"], self.options["lemmatize"])
 
     def _score(self, left: str, right: str) -> float:

@@ -21,16 +21,12 @@ def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> R
         if suggestions:
             problem += f" (did you mean {', '.join(suggestions)}?)"
         return Reading(query, "unknown", ignored=ignored, problem=problem, suggestions=suggestions)
-    reading = Reading(
-        query, "text" if len(text.known) + len(text.unknown) > 1 else "word", words, ignored=ignored
-    )
+    reading = Reading(query, "text" if len(text.known) + len(text.unknown) > 1 else "word", words, ignored=ignored)
     if isinstance(reader, Reader):
         reading.words = [word for word in words if reader.senses(word)]
         reading.ignored += [word for word in words if not reader.senses(word)]
         if not reading.words:
-            reading.problem = (
-                f"no word of {query!r} has a sense that this measure compares ({_named(reader.pos)})"
-            )
+            reading.problem = f"no word of {query!r} has a sense that this measure compares ({_named(reader.pos)})"
     return reading
 
 
@@ -44,9 +40,7 @@ def _describe_entry(query: str, reader: Reader, knowledge: Knowledge) -> Reading
     )
     if not senses:
         own = _named("".join(PARTS_OF_SPEECH[pos] for pos in reader.lexicon.pos[reader.entry(query)]))
-        reading.problem = (
-            f"{query!r} has only {own} senses, and this measure compares {_named(reader.pos)} senses"
-        )
+        reading.problem = f"{query!r} has only {own} senses, and this measure compares {_named(reader.pos)} senses"
     return reading
 
 

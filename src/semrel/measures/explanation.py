@@ -110,21 +110,13 @@ class Explanation:
         yield "matches", [f"{short(match.score)}  {match.left} - {match.right}" for match in self.matches]
         yield (
             "blend",
-            [
-                f"{short(part.contribution)} from {part.measure} = {short(part.score)}"
-                for part in self.components
-            ],
+            [f"{short(part.contribution)} from {part.measure} = {short(part.score)}" for part in self.components],
         )
         yield (
             "shared",
-            [
-                f"{item.share:4.0%}  {item.concept}{item.definition and ': '}{item.definition}"
-                for item in self.shared
-            ],
+            [f"{item.share:4.0%}  {item.concept}{item.definition and ': '}{item.definition}" for item in self.shared],
         )
         yield (
             "figures",
-            [", ".join(f"{name} {value:.5g}" for name, value in self.figures.items())]
-            if self.figures
-            else [],
+            [", ".join(f"{name} {value:.6g}" for name, value in self.figures.items())] if self.figures else [],
         )

@@ -2,10 +2,9 @@
 
 import hashlib
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -23,9 +22,11 @@ from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, number
 from semrel.measures.products import Semiring
 from semrel.measures.rows import CACHED_ENTRIES, RowMeasure
+from semrel.measures.texts import may_be_text, usable_words
 
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
 _ENTRIES_AT_ONCE = 1 << 20
+_STUB = 100  # words
 
 
 class IndexMeasure(RowMeasure):
@@ -38,7 +39,7 @@ class IndexMeasure(RowMeasure):
     accepts = {
         "text": Option(None, "a text view", lambda view: str(view).lower()),
         "min_df": number(1, 1, whole=True),
-        "min_words": number(0, 0, whole=True),
+        "min_words": number(None, 0, whole=True),
         "sample": number(None, 1e-9),
         "seed": number(0, 0, whole=True),
     }
@@ -49,6 +50,8 @@ class IndexMeasure(RowMeasure):
         if view not in knowledge.views:
             raise UsageError(f"{self.source} has no text view {view!r}: {choices(view, knowledge.views)}")
         self._index = knowledge.index(view)
+        if self.options["min_words"] is None:
+            self.options["min_words"] = _STUB if _holds_articles(self._index.lengths) else 0
         self._kept = self._select_documents()
         self._size = int(self._kept.sum())
         self._frequencies = self._document_frequencies()
@@ -79,13 +82,9 @@ class IndexMeasure(RowMeasure):
         """Among the kept documents, and 0 for a term below `min_df`."""
         index, frequencies = self._index, self._index.postings.lengths()
         if not self._kept.all():
-            presence = Weighting(
-                np.ones_like(index.counts()), np.ones(len(self._kept)), np.zeros(len(frequencies))
-            )
+            presence = Weighting(np.ones_like(index.counts()), np.ones(len(self._kept)), np.zeros(len(frequencies)))
             dropped = np.flatnonzero(~self._kept)
-            frequencies = frequencies - index.sum_by_term(dropped, np.ones(len(dropped)), presence).astype(
-                np.int64
-            )
+            frequencies = frequencies - index.sum_by_term(dropped, np.ones(len(dropped)), presence).astype(np.int64)
         return np.where(frequencies >= self.options["min_df"], frequencies, 0)
 
     def _derived(self, what: str, compute: Callable[[], Arrays], *, reading: bool = False) -> Arrays:
@@ -108,23 +107,24 @@ class IndexMeasure(RowMeasure):
         return counts.with_values(np.where(counts.lengths()[counts.owners()] > 1, weights, np.sign(weights)))
 
     def _lexicon_terms(self, queries: list[str], reader: Reader) -> Rows:
-        """The lexicon decides what is known. A sense stands for its gloss, as does an entry that is a stop word."""
-        senses, texts = reader.rows(queries), []
-        for place, (query, count) in enumerate(zip(queries, senses.lengths().tolist(), strict=True)):
-            if not count:
-                text = reader.text(query) if not reader.entry(query) else None
-                texts.append(" ".join(filter(reader.senses, text.known)) if text and text.is_known else "")
-            elif is_sense_syntax(query) or not self._knowledge.analyzer.content_words(query):
-                concepts = np.unique(reader.lexicon.concepts[senses[place][0]])
-                texts.append(" ".join(map(self._knowledge.gloss, concepts)))
+        """The lexicon decides what is known. An entry is one term, and a sense stands for its gloss."""
+        knowledge, lexicon, senses = self._knowledge, reader.lexicon, reader.rows(queries)
+        texts = []
+        for query, (start, stop) in zip(queries, pairwise(senses.offsets.tolist()), strict=True):
+            if start == stop:
+                texts.append(" ".join(usable_words(query, reader)))
+            elif is_sense_syntax(query):
+                texts.append(" ".join(map(knowledge.gloss, np.unique(lexicon.concepts[senses.ids[start:stop]]))))
+            elif may_be_text(query) or knowledge.analyzer.is_stop_word(query):
+                texts.append(knowledge.phrases.token(lexicon.spellings[senses.ids[start]]))
             else:
-                texts.append(reader.listed_spelling(query))
+                texts.append(query)
         return self._terms.rows(texts)
 
     def _encode_mix(self, mix: Rows) -> Encoded:
         lengths = mix.lengths()
-        rows = self._index.rows(mix.ids, self._weighting) if lengths.max() <= 1 else None
-        if rows is not None:
+        if lengths.max() <= 1:
+            rows = self._index.rows(mix.ids, self._weighting)
             rows = Rows.of(rows.offsets[mix.offsets], rows.ids, rows.values)
         else:
             terms, parts = np.unique(mix.ids, return_inverse=True)
@@ -149,7 +149,7 @@ class IndexMeasure(RowMeasure):
         arrays = self._derived("vocabulary", compute, reading=True)
         return Rows.stored(arrays, "mix"), arrays["features"]
 
-    def _blocks(self, mix: Rows) -> Any:
+    def _blocks(self, mix: Rows) -> Iterator[Rows]:
         """Runs of rows whose encoding fits in memory."""
         entries = offsets_of(self._index.postings.lengths()[mix.ids])[mix.offsets[1:]]
         bounds = [0, *(np.flatnonzero(np.diff(entries // _ENTRIES_AT_ONCE)) + 1).tolist(), len(mix)]
@@ -182,6 +182,11 @@ class IndexMeasure(RowMeasure):
         }
 
 
+def _holds_articles(lengths: Array) -> bool:
+    """Among many long documents, stubs only do harm: length normalisation gives their few words huge weights."""
+    return len(lengths) >= 1000 and bool(np.median(lengths) >= 5 * _STUB)
+
+
 def _fingerprints(mix: Rows) -> Floats:
     """Equal for rows with the same terms and factors: a lone term's number, or a hash below zero."""
     lengths = mix.lengths()
@@ -189,8 +194,6 @@ def _fingerprints(mix: Rows) -> Floats:
     prints[lengths == 1] = mix.ids[mix.offsets[:-1][lengths == 1]]
     for row in np.flatnonzero(lengths > 1).tolist():
         terms, factors = mix[row]
-        digest = hashlib.blake2b(
-            terms.tobytes() + factors.astype(np.float32).tobytes(), digest_size=6
-        ).digest()
+        digest = hashlib.blake2b(terms.tobytes() + factors.astype(np.float32).tobytes(), digest_size=6).digest()
         prints[row] = -1 - int.from_bytes(digest)
     return prints

@@ -57,7 +57,7 @@ class InformationMeasure(TaxonomicMeasure):
         nodes = self._taxonomy.nodes[lexicon.concepts]
         inside = nodes != NO_NODE
         return self._taxonomy.accumulate(
-            np.bincount(nodes[inside], lexicon.counts[inside], len(self._taxonomy))
+            np.bincount(nodes[inside], lexicon.counts[inside], len(self._taxonomy)).astype(float)
         )
 
     def _published_totals(self) -> Floats:

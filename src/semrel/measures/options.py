@@ -77,7 +77,5 @@ def resolve(measure: str, accepted: Mapping[str, Option], given: Mapping[str, ob
             if value is not None:
                 values[name] = accepted[name].parse(value)
         except (ValueError, KeyError, TypeError):
-            raise UsageError(
-                f"{measure}'s option {name} must be {accepted[name].expects}, not {value!r}"
-            ) from None
+            raise UsageError(f"{measure}'s option {name} must be {accepted[name].expects}, not {value!r}") from None
     return values

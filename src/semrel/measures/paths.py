@@ -20,9 +20,7 @@ class Path(TaxonomicMeasure):
 
     @property
     def range(self) -> tuple[float, float]:
-        return 0.0, 1.0 if self.options["form"] == "inverse" else float(
-            2 * (self._taxonomy.heights.max() - 1)
-        )
+        return 0.0, 1.0 if self.options["form"] == "inverse" else float(2 * (self._taxonomy.heights.max() - 1))
 
     def _formula(self, edges: Any, left: Any, right: Any) -> Any:
         return 1 / (edges + 1) if self.options["form"] == "inverse" else self.range[1] - edges

@@ -51,9 +51,7 @@ class Semiring:
         def compare(rows: Rows, chosen: Array) -> Floats:
             products = np.empty((len(chosen), count))
             in_slices(
-                lambda part: _table(
-                    *rows.parts, *by_column.parts, self._least_sum, chosen[part], products[part]
-                ),
+                lambda part: _table(*rows.parts, *by_column.parts, self._least_sum, chosen[part], products[part]),
                 len(chosen),
                 grain,
             )
@@ -141,9 +139,7 @@ def _table(
             line[other] = np.inf if least_sum else 0.0
         for entry in range(offsets[row], offsets[row + 1]):
             value = values[entry]
-            for match in range(
-                np.uint64(column_offsets[ids[entry]]), np.uint64(column_offsets[ids[entry] + 1])
-            ):
+            for match in range(np.uint64(column_offsets[ids[entry]]), np.uint64(column_offsets[ids[entry] + 1])):
                 other = column_ids[match]
                 if least_sum:
                     line[other] = min(line[other], value + column_values[match])

@@ -8,7 +8,6 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import Measure
 from semrel.measures.esa import ExplicitSemanticAnalysis
 from semrel.measures.information import JiangConrath, Lin, Resnik
-from semrel.measures.options import READING
 from semrel.measures.paths import LeacockChodorow, Path
 from semrel.measures.related import Related
 from semrel.measures.relevance import NormalizedGoogleDistance, NormalizedRelevanceDistance
@@ -47,7 +46,7 @@ PRESETS = {
     "NGD": "ngd",
     "NWD": "ngd",
 }
-_PRESET_LABELS = {label.lower(): label for label in PRESETS}
+_LABELS = {label.lower(): label for label in (*PRESETS, *MEASURES)}
 
 
 def parse(specification: str) -> tuple[str, dict[str, object]]:
@@ -62,30 +61,39 @@ def parse(specification: str) -> tuple[str, dict[str, object]]:
     return name.strip(), options
 
 
-def runs_on(name: str, knowledge: Knowledge) -> bool:
-    """Whether a source has what a measure or preset needs."""
-    name, options = parse(PRESETS.get(name, name))
-    return (
-        MEASURES[name].needs in knowledge.offers
-        and options.get("text", knowledge.views[0]) in knowledge.views
-        and (knowledge.lexicon is not None or READING.keys().isdisjoint(options))
-    )
-
-
-def create(knowledge: Knowledge, specification: str, options: Mapping[str, object]) -> Measure:
+def _expand(specification: str) -> tuple[str, str, dict[str, object]]:
+    """The measure's or preset's label, the measure's name, and the options."""
     if not isinstance(specification, str):
         raise UsageError(f"a measure's name is a string such as 'lin', not {specification!r}")
     written, given = parse(specification)
-    given |= options
-    label = written.lower() if written.lower() in MEASURES else _PRESET_LABELS.get(written.lower())
+    label = written if written in PRESETS else _LABELS.get(written.lower())
     if label is None:
         raise UsageError(f"unknown measure {written!r}: {choices(written, [*MEASURES, *PRESETS])}")
     name, preset = parse(PRESETS.get(label, label))
-    if not runs_on(label, knowledge):
-        needs = f"the {preset['text']} text view" if "text" in preset else f"a {MEASURES[name].needs}"
+    return label, name, preset | given
+
+
+def _lacking(specification: str, knowledge: Knowledge) -> str | None:
+    _, name, options = _expand(specification)
+    if MEASURES[name].needs not in knowledge.offers:
+        return f"a {MEASURES[name].needs}"
+    view = str(options.get("text", knowledge.views[0])).lower()
+    return None if view in knowledge.views else f"the text view {view!r}"
+
+
+def runs_on(specification: str, knowledge: Knowledge) -> bool:
+    return _lacking(specification, knowledge) is None
+
+
+def create(knowledge: Knowledge, specification: str, options: Mapping[str, object]) -> Measure:
+    label, name, settings = _expand(specification)
+    if lacking := _lacking(specification, knowledge):
         supported = ", ".join(other for other in MEASURES if runs_on(other, knowledge))
-        raise UsageError(f"{label} needs {needs}, which {knowledge.name} lacks; it supports: {supported}")
-    measure = MEASURES[name](knowledge, preset | given)
-    if label in PRESETS and not given:
+        raise UsageError(
+            f"{label} needs {lacking}, which {knowledge.name} lacks; it supports {supported}"
+            f" (text views: {', '.join(knowledge.views)})"
+        )
+    measure = MEASURES[name](knowledge, {**settings, **options})
+    if label.lower() == specification.lower() and not options:
         measure.label = label
     return measure

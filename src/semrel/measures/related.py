@@ -77,7 +77,5 @@ class Related(Measure):
             contribution = float(np.nan_to_num(part.weight * score**part.power))
             explanation.components.append(Component(member.name, score, contribution))
             rest -= contribution
-        explanation.components.insert(
-            0, Component(self._members[0].name, self._members[0].score(*queries), rest)
-        )
+        explanation.components.insert(0, Component(self._members[0].name, self._members[0].score(*queries), rest))
         self._members[0]._add_evidence(explanation)

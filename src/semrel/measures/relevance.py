@@ -70,9 +70,7 @@ class NormalizedGoogleDistance(NormalizedRelevanceDistance):
 
     @cached_property
     def _weighting(self) -> Weighting:
-        return Weighting(
-            np.ones_like(self._index.counts()), self._kept * 1.0, np.zeros(len(self._frequencies))
-        )
+        return Weighting(np.ones_like(self._index.counts()), self._kept * 1.0, np.zeros(len(self._frequencies)))
 
 
 def google_distance(left: float, right: float, both: float, total: float) -> float:
@@ -81,7 +79,5 @@ def google_distance(left: float, right: float, both: float, total: float) -> flo
     exp(-2 x distance) is the score that `ngd` would give. NaN if a word has no hits.
     """
     if not (0 <= both <= min(left, right) and max(left, right) <= total):
-        raise UsageError(
-            f"hit counts need 0 <= both <= left, right <= total, not {both}, {left}, {right} and {total}"
-        )
+        raise UsageError(f"hit counts need 0 <= both <= left, right <= total, not {both}, {left}, {right} and {total}")
     return float(_normalized_distance(left, right, both, total)) if left and right else math.nan

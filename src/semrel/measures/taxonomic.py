@@ -45,9 +45,7 @@ class TaxonomicMeasure(RowMeasure):
     @cached_property
     def _shares(self) -> Rows:
         ancestors = self._taxonomy.ancestors
-        return ancestors.with_values(
-            self._share(ancestors.owners(), ancestors.ids, ancestors.values.astype(float))
-        )
+        return ancestors.with_values(self._share(ancestors.owners(), ancestors.ids, ancestors.values.astype(float)))
 
     def _encode(self, queries: list[str]) -> Encoded:
         return self._encode_senses(self._reader.rows(queries))
@@ -142,9 +140,7 @@ class TaxonomicMeasure(RowMeasure):
             *enumerate(table.argmax(axis=1).tolist()),
             *zip(table.argmax(axis=0).tolist(), range(len(right)), strict=True),
         }
-        found = [
-            Match(left[i], right[j], float(table[i, j])) for i, j in sorted(best) if table[i, j] > -np.inf
-        ]
+        found = [Match(left[i], right[j], float(table[i, j])) for i, j in sorted(best) if table[i, j] > -np.inf]
         return sorted(found, key=lambda match: -match.score)[:_MATCHES_SHOWN]
 
     def _title(self, node: int) -> str:

@@ -15,29 +15,26 @@ def may_be_text(query: str) -> bool:
     return not (query.isascii() and query.isalnum())
 
 
+def usable_words(query: str, reader: Reader) -> list[str]:
+    """Empty unless the query is a known text."""
+    if not may_be_text(query) or reader.entry(query):
+        return []
+    text = reader.text(query)
+    return list(filter(reader.senses, text.known)) if text.is_known else []
+
+
 def find_texts(queries: Sequence[str], reader: Reader) -> dict[int, list[str]]:
     """The usable words of each query that is a known text, by its place."""
-    places = [place for place, query in enumerate(queries) if may_be_text(query)]
-    senseless = np.flatnonzero(reader.rows([queries[place] for place in places]).lengths() == 0).tolist()
-    texts = {
-        places[at]: reader.text(queries[places[at]])
-        for at in senseless
-        if not reader.entry(queries[places[at]])
-    }
-    usable = {
-        place: list(filter(reader.senses, text.known)) for place, text in texts.items() if text.is_known
-    }
-    return {place: words for place, words in usable.items() if words}
+    places = np.array([place for place, query in enumerate(queries) if may_be_text(query)], np.int64)
+    senseless = places[reader.rows([queries[place] for place in places]).lengths() == 0].tolist()
+    return {place: words for place in senseless if (words := usable_words(queries[place], reader))}
 
 
 def weighted_words(texts: Sequence[list[str]], knowledge: Knowledge) -> tuple[list[str], Rows]:
     """The texts' distinct words, and each text as a row over them, weighted by (1 + ln tf) x idf."""
     numbers: dict[str, int] = {}
     counts = Rows.from_dicts(
-        [
-            {numbers.setdefault(word, len(numbers)): count for word, count in Counter(text).items()}
-            for text in texts
-        ]
+        [{numbers.setdefault(word, len(numbers)): count for word, count in Counter(text).items()} for text in texts]
     )
     words = list(numbers)
     rarity = TermReader(knowledge.index(), knowledge.index_analyzer).rarity(words)

@@ -1,7 +1,7 @@
 """Relatedness by random walks over a lexicon's graph."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -24,17 +24,17 @@ from semrel.measures.rows import RowMeasure
 from semrel.measures.texts import find_texts, weighted_words
 from semrel.measures.walk_graph import walk_graph
 
-_SENSE_BIAS = 0.5  # a word's walk starts at its senses in proportion to (count + 1) to this power
+_SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to (count + 1) to this power
 _TOLERANCE = 1e-5
-_BASELINE = 8.0  # visits count from about this many times those of a walk that never restarts
-_LIGHTEST = 0.25
+_BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
+_CACHED_ENTRIES = 5_000_000  # 60 MB, or about 2,000 words
 _WORDS_AT_ONCE = 256
 _ECHO_TOLERANCE = 1e-6
 _SHORTLIST = 200
 
 
 class Walk(RowMeasure):
-    """The cosine of ln(1 + p / (8 p0)) over concepts: p is personalised PageRank, and p0 its stationary value."""
+    """The cosine of ln(1 + p / (2 p0)) over concepts: p is personalised PageRank, and p0 its stationary value."""
 
     name = "walk"
     summary = "Overlap of random walks over relations and gloss words"
@@ -47,6 +47,7 @@ class Walk(RowMeasure):
         super().__init__(knowledge, given)
         self._reader = self._lexicon_reader()
         self._product = Semiring(len(knowledge.titles))
+        self._cache.room = _CACHED_ENTRIES
         glosses = self.options["glosses"]
         graph = knowledge.store.derived(["walk", glosses], lambda: walk_graph(knowledge, glosses=glosses))
         self._pagerank = PageRank(graph)
@@ -67,34 +68,28 @@ class Walk(RowMeasure):
 
     def _seeds(self, senses: Rows) -> Rows:
         lexicon = self._reader.lexicon
-        return Rows.of(
-            senses.offsets, lexicon.concepts[senses.ids], (lexicon.counts[senses.ids] + 1.0) ** _SENSE_BIAS
-        )
+        return Rows.of(senses.offsets, lexicon.concepts[senses.ids], (lexicon.counts[senses.ids] + 1.0) ** _SENSE_BIAS)
 
     def _walks(self, senses: Rows) -> Rows:
         seeds = self._seeds(senses)
         walks: list[tuple[Array, Floats]] = []
         with progress.bar("Walking", len(seeds), " words") as advance:
             for start in range(0, len(seeds), _WORDS_AT_ONCE):
-                words = range(start, min(start + _WORDS_AT_ONCE, len(seeds)))
-                for part in in_slices(
-                    lambda part: [self._walk(*seeds[word]) for word in words[part]], len(words), 4
-                ):  # noqa: B023
+                batch = seeds.slice(start, start + _WORDS_AT_ONCE)
+                for part in in_slices(partial(self._walk_each, batch), len(batch), grain=4):
                     walks += part
-                advance(len(words))
+                advance(len(batch))
         concepts, weights = zip(*walks, strict=True)
-        return Rows.of(
-            offsets_of(list(map(len, concepts))), np.concatenate(concepts), np.concatenate(weights)
-        )
+        return Rows.of(offsets_of(list(map(len, concepts))), np.concatenate(concepts), np.concatenate(weights))
+
+    def _walk_each(self, seeds: Rows, words: slice) -> list[tuple[Array, Floats]]:
+        return [self._walk(*seeds[word]) for word in range(words.start, words.stop)]
 
     def _walk(self, seeds: Array, weights: Floats) -> tuple[Array, Floats]:
         if not len(seeds):
             return seeds, weights
         concepts, visits = self._pagerank.around(seeds, weights, _TOLERANCE)
-        weights = np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
-        # In a small graph no concept stands out much, so the bar is never above a tenth of the best.
-        kept = weights >= min(_LIGHTEST, weights.max(initial=0) / 10)
-        return concepts[kept], weights[kept]
+        return concepts, np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
 
     @cached_property
     def _vocabulary_seeds(self) -> tuple[Rows, Array]:

@@ -12,9 +12,9 @@ from semrel.knowledge.indexing import index_texts
 from semrel.knowledge.knowledge import Knowledge
 
 # A relation weighs 1. A gloss word weighs its idf times these.
-_GLOSS_WEIGHTS = {"definitions": 0.7 / 8, "examples": 0.3 * 0.7 / 8}
-_SENSE_BIAS = 1.5  # a gloss word's weight is split over its senses by (count + 1) to this power
-_LIGHTEST_EDGE = 0.02
+_GLOSS_WEIGHTS = {"definitions": 0.06, "examples": 0.02}
+_SENSE_BIAS = 0.5  # a gloss word's weight is split over its senses by (count + 1) to this power
+_LIGHTEST_EDGE = 0.05
 
 
 def walk_graph(knowledge: Knowledge, *, glosses: bool) -> dict[str, Array]:
@@ -36,10 +36,10 @@ def walk_graph(knowledge: Knowledge, *, glosses: bool) -> dict[str, Array]:
 
 def _gloss_links(knowledge: Knowledge, column: str) -> Any:
     index = Index(
-        index_texts([knowledge.column(column)], replace(knowledge.analyzer, stem=False, lemmatize=False))
+        index_texts([knowledge.tagged_column(column)], replace(knowledge.analyzer, stem=False, lemmatize=False))
     )
     reader = knowledge.reader()
-    words = index.terms.strings.tolist()
+    words = list(map(knowledge.phrases.entry, index.terms.strings.tolist()))
     senses = reader.rows(words)
     bias = (reader.lexicon.counts[senses.ids] + 1.0) ** _SENSE_BIAS
     shares = bias / np.bincount(senses.owners(), bias, len(senses))[senses.owners()]

@@ -45,9 +45,7 @@ class Layout:
             raise InputError(f"{path} has no field {self.text_field!r} for --text-field; it has {listed}")
         texts = texts or [name for name in names if name.strip() and name not in titles]
         if len(texts) != 1:
-            raise InputError(
-                f"cannot tell which field of {path} is the text: pass --text-field, one of {listed}"
-            )
+            raise InputError(f"cannot tell which field of {path} is the text: pass --text-field, one of {listed}")
         return texts[0], titles[0] if titles else None
 
     def text_fields(self, names: Sequence[str]) -> list[str]:
@@ -95,9 +93,7 @@ def _csv_records(path: Path, layout: Layout) -> Iterator[tuple[str, str]]:
     title_column = header.index(title_field) if title_field else len(header)
     for line, row in rows:
         if len(row) <= text_column or "".join(row[len(header) :]).strip():
-            problem = (
-                f"{len(row)} cells where the header has {len(header)}; a cell with {delimiter!r} needs quotes"
-            )
+            problem = f"{len(row)} cells where the header has {len(header)}; a cell with {delimiter!r} needs quotes"
             raise InputError.at(path, line, problem)
         titled = title_field and title_column < len(row)
         yield row[title_column].strip() if titled else f"{path.name}:{line}", row[text_column]
@@ -167,11 +163,7 @@ def _json_columns(block: Block, text_field: str, title_field: str | None) -> tup
         table.validate(full=True)
     except pa.ArrowInvalid:
         return None
-    return (
-        None
-        if table[text_field].null_count
-        else (table[title_field] if title_field else None, table[text_field])
-    )
+    return None if table[text_field].null_count else (table[title_field] if title_field else None, table[text_field])
 
 
 def _json_columns_by_line(block: Block, text_field: str, title_field: str | None) -> tuple[Any, Any]:

@@ -39,9 +39,7 @@ class Block(NamedTuple):
             return io.StringIO(self.data.decode(), newline="").readlines()
         except UnicodeDecodeError as error:
             line = self.first_line + self.data.count(b"\n", 0, error.start)
-            raise InputError.at(
-                self.path, line, "not valid UTF-8: name the encoding with --encoding"
-            ) from None
+            raise InputError.at(self.path, line, "not valid UTF-8: name the encoding with --encoding") from None
 
 
 def extension(path: Path) -> str:

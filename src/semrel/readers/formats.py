@@ -63,17 +63,13 @@ def _identify_file(path: Path, layout: Layout) -> str:
     if named != "text":
         return named
     block = next(files.blocks(path, layout.encoding, size=1 << 16), None)
-    first = (
-        block.data.lstrip().splitlines()[0].decode(errors="replace") if block and block.data.strip() else ""
-    )
+    first = block.data.lstrip().splitlines()[0].decode(errors="replace") if block and block.data.strip() else ""
     if re.match(r"<(\?xml|mediawiki|!doctype)", first, re.IGNORECASE):
         raise InputError(f"{path} is XML or HTML, which semrel cannot read: convert it to JSON Lines")
     with suppress(ValueError, RecursionError):
         if isinstance(json.loads(first), dict):
             if files.extension(path) == ".txt":
-                raise InputError(
-                    f"{path} may be JSON Lines or plain text: pass --format jsonl or --format lines"
-                )
+                raise InputError(f"{path} may be JSON Lines or plain text: pass --format jsonl or --format lines")
             return "jsonl"
     if header_line([first], layout):
         raise InputError(f"{path} may be a table or plain text: pass --format csv or --format lines")
@@ -96,9 +92,7 @@ def _identify_folder(folder: Path, format: str | None) -> Input:
     chosen = found["text" if format == "lines" else format]
     if not chosen:
         endings = [ending for ending, kind in _BY_EXTENSION.items() if ending]
-        raise InputError(
-            f"{folder} has no files to read as {format}; a folder's files end in {', '.join(endings)}"
-        )
+        raise InputError(f"{folder} has no files to read as {format}; a folder's files end in {', '.join(endings)}")
     return Input(folder, format, chosen, total - len(chosen))
 
 
@@ -112,8 +106,6 @@ def _visible_files(folder: Path) -> list[Path]:
 
     paths = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [
-            name for name in folders if name[0] != "." and read_manifest(Path(parent, name)) is None
-        ]
+        folders[:] = [name for name in folders if name[0] != "." and read_manifest(Path(parent, name)) is None]
         paths += [Path(parent, name) for name in names if name[0] != "."]
     return sorted(path for path in paths if path.is_file())

@@ -63,9 +63,7 @@ class Database:
         try:
             yield tracked()
         except KeyError as error:
-            raise InputError.at(
-                self.path / name, current, f"refers to {error}, which does not exist"
-            ) from None
+            raise InputError.at(self.path / name, current, f"refers to {error}, which does not exist") from None
         except (ValueError, IndexError):
             raise InputError.at(self.path / name, current, "not in WordNet's database format") from None
 
@@ -141,9 +139,7 @@ def read_wndb(database: Database) -> LexiconRecords:
     return records
 
 
-def _read_synset(
-    line: str, pos: str, numbers: dict[str, int], records: LexiconRecords
-) -> tuple[str, list[int]]:
+def _read_synset(line: str, pos: str, numbers: dict[str, int], records: LexiconRecords) -> tuple[str, list[int]]:
     """Add a data line's concept and edges. Return its lexicographer file and its lemmas' ids in that file."""
     head, _, gloss = line.partition("|")
     fields = head.split()
@@ -174,9 +170,7 @@ def _tag_counts(database: Database) -> dict[str, int]:
 class _SenseKeys:
     """Joins senses to their counts by sense key (senseidx(5WN)): offsets differ between builds of one version."""
 
-    def __init__(
-        self, records: LexiconRecords, parts: list[tuple[str, list[int]]], counts: dict[str, int]
-    ) -> None:
+    def __init__(self, records: LexiconRecords, parts: list[tuple[str, list[int]]], counts: dict[str, int]) -> None:
         self._concepts, self._parts, self._counts = records.concepts, parts, counts
         self._counted = {key.partition("%")[0] for key in counts}
         self._heads = {edge.source: edge.target for edge in records.edges if edge.relation == "similar"}
@@ -188,9 +182,7 @@ class _SenseKeys:
             if written.lower() == lemma:
                 # Further casings share the first one's key and count, which must be taken once.
                 counted = lemma in self._counted and not senses
-                senses.append(
-                    WordSense(written, concept, number, self._count(lemma, concept, place) if counted else 0)
-                )
+                senses.append(WordSense(written, concept, number, self._count(lemma, concept, place) if counted else 0))
         if not senses:
             raise KeyError(f"{lemma} in {self._concepts[concept].identifier}")
         return senses

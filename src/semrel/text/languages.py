@@ -66,9 +66,7 @@ def detect_language(texts: Sequence[str]) -> str:
     votes = Counter(language for language, sure in map(identifier.classify, passages) if sure >= _DECISIVE)
     if probability < _DECISIVE or votes[best] < _DECISIVE * votes.total():
         rival = next((language for language, _ in votes.most_common() if language != best), second)
-        raise InputError(
-            f"cannot tell the text's language ({best} or {rival}?): pass --language, as in --language en"
-        )
+        raise InputError(f"cannot tell the text's language ({best} or {rival}?): pass --language, as in --language en")
     return language_code(best)
 
 

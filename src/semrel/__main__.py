@@ -1,0 +1,5 @@
+import sys
+
+from semrel.cli import main
+
+sys.exit(main())

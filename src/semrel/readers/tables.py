@@ -1,0 +1,206 @@
+"""Tables of word pairs as people save them: any common separator, with or without a header and title rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from semrel.errors import InputError, UsageError
+from semrel.readers import files
+
+# In order of preference, as a file's cells may well contain the later ones.
+_DELIMITERS = "\t;,|: "
+_SAMPLE = 200  # rows
+_ROWS_ABOVE_DATA = 10
+_NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
+_POS_TAG = re.compile(r"[nvajrs]|noun|verb|adj|adv", re.IGNORECASE)
+_NOUNS = "word|wort|mot|palabra|term|text|sentence|concept|item|phrase|lemma|sense|stimulus|w|s|t"
+_LEFT = re.compile(rf"({_NOUNS}) ?(1|a|one)|a|x|left|first|source|cue|prime|query|word", re.IGNORECASE)
+_RIGHT = re.compile(rf"({_NOUNS}) ?(2|b|two)|b|y|right|second|target|response|candidate|word", re.IGNORECASE)
+
+Row = tuple[int, list[str]]  # a line number and cells
+Column = int | str  # a number from 1, or a name in the header
+
+
+def as_number(cell: str) -> float | None:
+    """`3.5` or `3,5`. Words such as `nan` and `infinity` are no numbers."""
+    cell = cell.strip()
+    return float(cell.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(cell) else None
+
+
+def plain_name(cell: str) -> str:
+    return " ".join(re.sub(r"[\W_]+", " ", cell).lower().split())
+
+
+@dataclass(frozen=True)
+class PairTable:
+    path: Path
+    delimiter: str
+    header: list[str] | None
+    rows: list[Row]
+    left: int
+    right: int
+
+    def column(self, column: int) -> list[str]:
+        """Short rows give empty cells."""
+        return [cells[column].strip() if column < len(cells) else "" for _, cells in self.rows]
+
+    def numeric_columns(self) -> list[int]:
+        return _columns_of(self.rows[:_SAMPLE], numeric=True)
+
+    def place(self, column: Column) -> int:
+        return _place(self.path, column, self.header, self.rows)
+
+
+def read_pairs(
+    path: Path,
+    columns: Sequence[Column] | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+) -> PairTable:
+    """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
+    lines = list(files.lines(path, encoding))
+    if lines and re.match(r'"?sep=.\W*$', lines[0]):  # Excel's own hint
+        lines[0] = "\n"
+    delimiter = _find_delimiter(path, lines)
+    rows = _split(path, lines, delimiter)
+    names = [plain_name(column) for column in columns or () if isinstance(column, str) and not column.isdecimal()]
+    start, has_header = _find_start(rows[:_SAMPLE], names)
+    has_header = has_header if header is None else header
+    heading, rows = rows[start][1] if has_header else None, rows[start + has_header :]
+    if not rows:
+        raise InputError(f"{path} has a header and no pairs; if that row is a pair, pass --no-header")
+    if columns is None:
+        left, right = _word_columns(path, heading, rows[:_SAMPLE])
+    else:
+        left, right = (_place(path, column, heading, rows) for column in columns[:2])
+    needed = max(left, right) + 1
+    if short := [row for row in rows if len(row[1]) < needed]:
+        if malformed := [line for line, cells in short if not cells[0].startswith("#")]:
+            raise InputError.at(path, malformed[0], f"expected two words, separated by {delimiter!r}")
+        rows = [row for row in rows if len(row[1]) >= needed]
+    return PairTable(path, delimiter, heading, rows, left, right)
+
+
+def read_words(path: Path, encoding: str | None = None) -> list[str]:
+    """A word, phrase or text a line."""
+    words = [line.strip() for line in files.lines(path, encoding)]
+    if not any(words):
+        raise InputError(f"{path} has no words")
+    return [word for word in words if word]
+
+
+def _split(path: Path, lines: list[str], delimiter: str) -> list[Row]:
+    if delimiter == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    try:
+        return list(files.delimited_rows(path, lines, delimiter))
+    except InputError:
+        if delimiter != "\t":
+            raise
+    # Programs mostly write tab-separated files with no quoting, so a quotation mark there is just text.
+    return [(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _find_delimiter(path: Path, lines: list[str]) -> str:
+    """The first that gives most rows two words or, failing that, two cells."""
+    sample = [line for line in lines[: 50 * _SAMPLE] if any(map(str.isalnum, line))][:_SAMPLE]
+    sample = [line for line in sample if not line.startswith("#")] or sample
+    if not sample:
+        raise InputError(f"{path} has no pairs")
+    unquoted = re.sub(r'"[^"]*"', "word", "".join(sample)).splitlines()
+    for counts in (_is_word, str.strip):
+        for delimiter in _DELIMITERS:
+            fits = [sum(map(bool, map(counts, line.split(delimiter)))) >= 2 for line in unquoted]
+            body = fits[fits.index(True) :] if any(fits[:_ROWS_ABOVE_DATA]) else []
+            if body and 2 * sum(body) >= len(body) and (delimiter != " " or not _has_other_delimiter(unquoted)):
+                return delimiter
+    line = next(number for number, line in enumerate(lines, 1) if line == sample[0])
+    raise InputError.at(path, line, "expected two words, separated by a tab, comma, semicolon, colon or space")
+
+
+def _has_other_delimiter(lines: list[str]) -> bool:
+    """`1984, 2001` has a space, but is a pair of numbers separated by a comma."""
+    return 2 * sum(bool(re.search(r"[\t;|]|,\D|\D,", line)) for line in lines) > len(lines)
+
+
+def _is_word(cell: str) -> bool:
+    return bool(cell.strip()) and as_number(cell) is None
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _columns_of(rows: list[Row], *, numeric: bool) -> list[int]:
+    """The columns whose filled cells are mostly numbers, or mostly not."""
+    kinds = Counter(
+        (column, not _is_word(cell)) for _, cells in rows for column, cell in enumerate(cells) if cell.strip()
+    )
+    used = sorted({column for column, _ in kinds})
+    return [column for column in used if (kinds[column, True] >= kinds[column, False]) == numeric]
+
+
+def _named_columns(cells: list[str]) -> tuple[int, int] | None:
+    """The columns that a header calls `word1` and `word2`, `cue` and `response`, or the like."""
+    names = [plain_name(cell) for cell in cells]
+    for left in (place for place, name in enumerate(names) if _LEFT.fullmatch(name)):
+        for right in (place for place, name in enumerate(names) if place != left and _RIGHT.fullmatch(name)):
+            return left, right
+    for left, name in enumerate(names):
+        if name.endswith("1") and name[:-1].isalpha() and len(name) > 3 and name[:-1] + "2" in names:
+            return left, names.index(name[:-1] + "2")
+    return None
+
+
+def _find_start(rows: list[Row], names: list[str]) -> tuple[int, bool]:
+    """The first row below any titles, and whether it is a header."""
+    body = rows[min(len(rows) // 2, _ROWS_ABOVE_DATA) :]
+    width = min(_filled(cells) for _, cells in body)
+    always_numbers = [
+        column
+        for column in _columns_of(body, numeric=True)
+        if 2 * sum(column < len(cells) and as_number(cells[column]) is not None for _, cells in body) > len(body)
+    ]
+    first = None
+    for place, (_, cells) in enumerate(rows[: _ROWS_ABOVE_DATA + 1]):
+        if _filled(cells) < 2:
+            continue
+        labels = [column for column in always_numbers if column < len(cells) and _is_word(cells[column])]
+        if always_numbers and not labels and _filled(cells) >= width:
+            return first or (place, False)
+        is_named = set(names) <= set(map(plain_name, cells)) if names else _named_columns(cells) is not None
+        # With no numbers to tell by, only a row wider than any title above it can be the header.
+        if is_named and (first is None or always_numbers or _filled(cells) > _filled(rows[first[0]][1])):
+            return place, True
+        if first is None and _filled(cells) >= width and not (cells[0].startswith("#") and not labels):
+            first = place, bool(labels)
+    return first or (0, False)
+
+
+def _word_columns(path: Path, header: list[str] | None, rows: list[Row]) -> tuple[int, int]:
+    if header and (named := _named_columns(header)):
+        return named
+    texts, numbers = _columns_of(rows, numeric=False), _columns_of(rows, numeric=True)
+    if len(texts) + len(numbers) == 2:
+        texts = sorted(texts + numbers)
+    if len(texts) > 2:
+        texts = [
+            c for c in texts if not all(_POS_TAG.fullmatch(cells[c].strip()) for _, cells in rows if c < len(cells))
+        ]
+    # Text to the right of the ratings is commentary.
+    if len(texts) == 2 or (len(texts) > 2 and any(texts[1] < column < texts[2] for column in numbers)):
+        return texts[0], texts[1]
+    raise InputError(f"cannot tell which columns of {path} hold the two words: pass --columns, as in --columns 1,2")
+
+
+def _place(path: Path, column: Column, header: list[str] | None, rows: list[Row]) -> int:
+    width = max(len(cells) for _, cells in rows)
+    if str(column).isdecimal() and 1 <= int(column) <= width:
+        return int(column) - 1
+    with suppress(ValueError):
+        return [plain_name(name) for name in header or ()].index(plain_name(str(column)))
+    names = f" or one of {', '.join(header)}" if header else ""
+    raise UsageError(f"{path} has no column {column!r}: give a number from 1 to {width}{names}")
