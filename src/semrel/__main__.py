@@ -1,5 +1,3 @@
-import sys
+from semrel.cli import run
 
-from semrel.cli import main
-
-sys.exit(main())
+run()

@@ -87,7 +87,7 @@ def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWrite
         return analyzer_for(language, settings.stem, bool(settings.lemmatize), settings.stop_words)
 
     batches = chain.from_iterable(READERS[given.format](given.files, settings.layout) for given in inputs)
-    manifest = write_corpus(batches, analyzer_of, writer, settings.workers or cores())
+    manifest = write_corpus(batches, analyzer_of, writer, settings.workers or max(cores() - 1, 1))
     return {**manifest, "language_from": "the option" if settings.language else "the text"}
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count, takewhile
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from semrel.core import progress
 from semrel.core.arrays import prefixed
 from semrel.core.kernels import map_ahead
+from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.errors import InputError
 from semrel.knowledge.indexing import IndexBuilder
@@ -20,7 +22,7 @@ from semrel.store.opening import Manifest
 from semrel.text.analyzer import Analyzer
 from semrel.text.forms import Forms, split_forms
 
-_BATCHES_AHEAD = 8
+_BATCHES_AHEAD = 3
 
 
 class _Shard(NamedTuple):
@@ -53,20 +55,17 @@ def write_corpus(
             if builder is None:
                 analyzer = analyzer_of(shard.documents.texts)
                 builder = IndexBuilder(analyzer)
-                writer.append({f"concepts.{name}.offsets": np.zeros(1, np.int64) for name in Documents._fields})
-            builder.add(shard.forms)
-            for name, strings in zip(Documents._fields, shard.documents, strict=True):
-                column = f"concepts.{name}"
-                ends = writer.length(f"{column}.data") + strings.offsets[1:]
-                writer.append({f"{column}.offsets": ends, f"{column}.data": strings.data})
+            writer.extend_runs(builder.add(shard.forms).arrays("index.full.documents"))
+            writer.extend_runs(shard.documents.titles.arrays("concepts.titles"))
+            writer.extend_runs(shard.documents.texts.arrays("concepts.texts"))
             counts["documents"] += len(shard.documents.texts)
             advance(len(shard.documents.texts.data))
     if builder is None:
         raise InputError("the input has no document with any text")
-    for arrays in builder.finish():
-        writer.append(prefixed("index.full", arrays))
-    counts["terms"] = writer.length("index.full.postings.offsets") - 1
-    counts["postings"] = writer.length("index.full.postings.ids")
+    documents = Rows.stored(writer.written(), "index.full.documents")
+    arrays = builder.finish(documents)
+    writer.append(prefixed("index.full", arrays))
+    counts["terms"], counts["postings"] = len(arrays["terms.keys"]), len(documents.ids)
     if not counts["terms"]:
         raise InputError("the input has only stop words: pass --stop-words none to index them")
     return {"kind": "corpus", "analyzer": analyzer.to_dict(), "counts": dict(+counts)}
@@ -74,9 +73,9 @@ def write_corpus(
 
 def _shard(documents: Documents) -> _Shard:
     forms = split_forms(documents.texts)
-    kept = np.flatnonzero(np.diff(forms.offsets))
+    kept = np.flatnonzero(forms.texts.lengths())
     empty = len(documents.texts) - len(kept)
     if empty:
         documents = Documents(documents.titles.take(kept), documents.texts.take(kept))
-        forms = Forms(forms.distinct, forms.counts, np.unique(forms.offsets), forms.occurrences)
+        forms = replace(forms, texts=Rows.of(np.unique(forms.texts.offsets), forms.texts.ids, forms.texts.values))
     return _Shard(documents, forms, empty)

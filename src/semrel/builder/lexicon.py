@@ -5,7 +5,8 @@ import numpy as np
 from semrel.builder.taxonomy import taxonomy_arrays
 from semrel.core.arrays import Array, offsets_of
 from semrel.core.sparse import Rows
-from semrel.core.strings import Interner, Strings
+from semrel.core.strings import Strings
+from semrel.core.stringtable import Interner
 from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, Lexicon, sense_name
 from semrel.readers.records import LexiconRecords
 from semrel.store.arrayfiles import ArrayWriter

@@ -1,5 +1,6 @@
 """The `semrel` command. Commands import the library when they run, so that help and mistakes are answered at once."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -61,6 +62,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status if isinstance(status, int) else 0
+
+
+def run() -> None:
+    """The process's entry point."""
+    # semrel does no dense algebra, and idle BLAS threads spin while it starts.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba leaves many lasting objects, which the collector would scan again and again, and on exit.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _fail(message: str, status: int) -> int:

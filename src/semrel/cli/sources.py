@@ -25,7 +25,9 @@ def build(
     stop_words: Annotated[
         str | None, Option(help="A file of words to leave out, or none.", show_default="the language's")
     ] = None,
-    workers: Annotated[int | None, Option(min=1, help="Threads that split text.", show_default="one a core")] = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Threads that split text.", show_default="all cores but one")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Build a source from your own documents.

@@ -7,7 +7,8 @@ import numpy as np
 from semrel.core.arrays import Array, Arrays, Floats, frozen, offsets_of
 from semrel.core.kernels import in_slices, kernel
 from semrel.core.sparse import Rows, rows_per_thread
-from semrel.core.strings import Strings, StringTable
+from semrel.core.strings import Strings
+from semrel.core.stringtable import StringTable
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,15 @@
 """Making an index: texts are split into forms in parallel, and merged here in order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 
 import numpy as np
 
-from semrel.core.arrays import Array, offsets_of, spans, with_room
+from semrel.core.arrays import Array, spans, with_room
 from semrel.core.kernels import cores, kernel, map_ahead
 from semrel.core.sparse import Rows
-from semrel.core.strings import Interner, Strings
+from semrel.core.strings import Strings
+from semrel.core.stringtable import Interner
 from semrel.text.analyzer import Analyzer
 from semrel.text.forms import Forms, split_forms
 
@@ -28,51 +28,47 @@ class IndexBuilder:
         self._words: list[str] = []
         self._word_terms = np.empty(0, np.uint32)
         self._word_counts = np.empty(0, np.int64)
-        self._documents: list[Rows] = []
-        self._lengths: list[Array] = []
+        self._seen = np.zeros(0, np.uint32)
 
-    def add(self, forms: Forms) -> None:
+    def add(self, forms: Forms) -> Rows:
+        """The texts' rows of term counts."""
         analyzed = self._forms.count
         numbers = self._forms.add(forms.distinct)
         self._analyze(analyzed)
         word_offsets, words = spans(self._form_offsets[: self._forms.count + 1], numbers)
-        room = int(forms.counts @ np.diff(word_offsets))
-        self._word_counts[words] += forms.counts.repeat(np.diff(word_offsets))
-        offsets, terms, counts = (
-            np.zeros_like(forms.offsets),
-            np.empty(room, np.uint32),
-            np.empty(room, np.uint32),
-        )
-        lengths = np.zeros(len(offsets) - 1, np.int64)
-        _tally(
-            forms.offsets, forms.occurrences, word_offsets, self._word_terms[words],
-            np.full(self._terms.count, -1), offsets, terms, counts, lengths,
-        )  # fmt: skip
-        self._documents.append(Rows.of(offsets, terms[: offsets[-1]].copy(), counts[: offsets[-1]].copy()))
-        self._lengths.append(lengths)
+        totals, spread = np.zeros((2, len(numbers)), np.int64)
+        _count_forms(forms.texts.ids, forms.texts.values, totals, spread)
+        self._word_counts[words] += totals.repeat(np.diff(word_offsets))
+        room = int(spread @ np.diff(word_offsets)) + 1
+        offsets = np.zeros(len(forms.texts) + 1, np.int64)
+        terms, counts = np.empty(room, np.uint32), np.empty(room, np.uint32)
+        if len(self._seen) < self._terms.count:
+            self._seen = np.zeros(2 * self._terms.count, np.uint32)
+        _tally(*forms.texts.parts, word_offsets, self._word_terms[words], self._seen, offsets, terms, counts)
+        return Rows.of(offsets, terms[: offsets[-1]], counts[: offsets[-1]])
 
     def _analyze(self, first: int) -> None:
         forms = self._forms.strings().slice(first, self._forms.count).tolist()
-        contents = [self._analyzer.content_words(form, indexing=True) for form in forms]
-        words = list(chain.from_iterable(contents))
+        words, offsets = self._analyzer.content_words_of(forms, indexing=True)
         start, stop = len(self._words), len(self._words) + len(words)
         self._words += words
         self._form_offsets = with_room(self._form_offsets, self._forms.count + 1)
-        self._form_offsets[first : self._forms.count + 1] = start + offsets_of(list(map(len, contents)))
+        self._form_offsets[first : self._forms.count + 1] = start + offsets
         self._word_terms = with_room(self._word_terms, stop)
         self._word_terms[start:stop] = self._terms.add(Strings.of(self._analyzer.terms(words)))
         self._word_counts = with_room(self._word_counts, stop)
         self._word_counts[start:stop] = 0
 
-    def finish(self) -> Iterator[dict[str, Array]]:
-        """The arrays of an `Index`, a few at a time so that they can be written while the rest is made."""
-        documents = Rows.stack(self._documents)
-        self._documents.clear()
-        yield {**documents.arrays("documents"), "lengths": np.concatenate(self._lengths)}
+    def finish(self, documents: Rows) -> dict[str, Array]:
+        """The other arrays of an `Index`, given all the rows that `add` returned."""
         with ThreadPoolExecutor(1) as helper:
             postings = helper.submit(documents.transpose, self._terms.count)
-            yield {**self._terms.table().arrays("terms"), **self._spellings().arrays("words")}
-            yield postings.result().arrays("postings")
+            return {
+                "lengths": documents.totals()[:, 1].astype(np.int64),
+                **self._terms.table().arrays("terms"),
+                **self._spellings().arrays("words"),
+                **postings.result().arrays("postings"),
+            }
 
     def _spellings(self) -> Strings:
         count = len(self._words)
@@ -90,31 +86,41 @@ class IndexBuilder:
 def index_texts(batches: Iterable[Strings], analyzer: Analyzer) -> dict[str, Array]:
     builder = IndexBuilder(analyzer)
     with ThreadPoolExecutor(cores()) as pool:
-        for forms in map_ahead(pool, split_forms, batches, cores()):
-            builder.add(forms)
-    return {name: array for arrays in builder.finish() for name, array in arrays.items()}
+        documents = Rows.stack([builder.add(forms) for forms in map_ahead(pool, split_forms, batches, cores())])
+    return {**documents.arrays("documents"), **builder.finish(documents)}
+
+
+@kernel
+def _count_forms(forms: Array, counts: Array, totals: Array, spread: Array) -> None:
+    for entry, form in enumerate(forms):
+        totals[form] += counts[entry]
+        spread[form] += 1
 
 
 @kernel
 def _tally(
     offsets: Array,
-    occurrences: Array,
+    forms: Array,
+    form_counts: Array,
     word_offsets: Array,
     word_terms: Array,
-    entry_of: Array,
+    seen: Array,
     out_offsets: Array,
-    out_terms: Array,
-    out_counts: Array,
-    lengths: Array,
+    terms: Array,
+    counts: Array,
 ) -> None:
-    size = 0
-    for document in range(len(lengths)):
-        start = size
-        for form in occurrences[offsets[document] : offsets[document + 1]]:
-            for term in word_terms[word_offsets[form] : word_offsets[form + 1]]:
-                if entry_of[term] < start:
-                    entry_of[term], out_terms[size], out_counts[size] = size, term, 0
-                    size += 1
-                out_counts[entry_of[term]] += 1
-                lengths[document] += 1
+    """Turn each document's counts of forms into counts of terms."""
+    size = np.uint64(0)
+    for document in range(len(offsets) - 1):
+        first = size
+        for entry in range(np.uint64(offsets[document]), np.uint64(offsets[document + 1])):
+            word, end = np.uint64(word_offsets[forms[entry]]), np.uint64(word_offsets[forms[entry] + 1])
+            while word < end:
+                term = terms[size] = word_terms[word]
+                size += np.uint64(seen[term] == 0)
+                seen[term] += form_counts[entry]
+                word += np.uint64(1)
+        for entry in range(first, size):
+            counts[entry] = seen[terms[entry]]
+            seen[terms[entry]] = 0
         out_offsets[document + 1] = size

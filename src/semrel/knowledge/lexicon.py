@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from semrel.core.arrays import Arrays
-from semrel.core.strings import MISSING, Strings, StringTable
+from semrel.core.strings import Strings
+from semrel.core.stringtable import MISSING, StringTable
 from semrel.text.morphology import Morphology
 
 PARTS_OF_SPEECH = "nvar"

@@ -4,10 +4,10 @@ An entry that is no single content word (a phrase, or a stop word such as `can`)
 that holds its number.
 """
 
-from functools import lru_cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from semrel.core.strings import MISSING
+from semrel.core.stringtable import MISSING
 from semrel.knowledge.reading import Reader
 from semrel.text.analyzer import Analyzer
 from semrel.text.tokens import key, tokens

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
 from semrel.core.arrays import spans
 from semrel.core.sparse import Rows
-from semrel.core.strings import MISSING, Strings
+from semrel.core.strings import Strings
+from semrel.core.stringtable import MISSING
 from semrel.errors import UsageError
 from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, POS_NAMES, Lexicon
 from semrel.text.analyzer import Analyzer
@@ -194,5 +194,5 @@ def _variants(written: str) -> Iterator[str]:
 
 
 def _same_case(base: str, form: str) -> bool:
-    shared = len(commonprefix([base.lower(), form.lower()]))
-    return base[:shared] == form[:shared] and base[:1].isupper() == form[:1].isupper()
+    """Whether an inflection has its base form's capitals."""
+    return all(first.isupper() == second.isupper() for first, second in zip(base, form, strict=False))

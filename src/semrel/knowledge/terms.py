@@ -1,13 +1,13 @@
 """How an index reads an input: as counts of its terms."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
 from semrel.core.arrays import Array, offsets_of
 from semrel.core.sparse import Rows
-from semrel.core.strings import MISSING, Strings
+from semrel.core.strings import Strings
+from semrel.core.stringtable import MISSING
 from semrel.errors import UsageError
 from semrel.knowledge.index import Index
 from semrel.knowledge.reading import Text, is_sense_syntax
@@ -21,9 +21,8 @@ class TermReader:
 
     def rows(self, texts: Sequence[str]) -> Rows:
         """Each text's terms, sorted, with their counts. Empty unless more than half of its words are known."""
-        words = [self._analyzer.content_words(text) for text in texts]
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
-        terms = self._find(list(chain.from_iterable(words)))
+        words, offsets = self._analyzer.content_words_of(texts)
+        lengths, terms = offsets[1:] - offsets[:-1], self._find(words)
         owners, known = np.arange(len(texts)).repeat(lengths), terms != MISSING
         known &= (2 * np.bincount(owners[known], minlength=len(texts)) > lengths)[owners]
         entries, counts = np.unique(owners[known] * len(self._index.terms) + terms[known], return_counts=True)

@@ -22,8 +22,8 @@ class Part(NamedTuple):
 
 
 # From benchmarks/fit_related.py, on MEN-dev. The weights of a blend add up to 1.
-ON_A_GRAPH = (Part(Walk, 0.7, 0.4), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
-ON_TEXT = (Part(NormalizedRelevanceDistance, 0.7, 1.0), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
+ON_A_GRAPH = (Part(Walk, 0.7, 0.3), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
+ON_TEXT = (Part(NormalizedRelevanceDistance, 0.7, 0.7), Part(ExplicitSemanticAnalysis, 0.3, 0.6))
 
 
 class Related(Measure):

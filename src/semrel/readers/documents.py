@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from xopen import xopen
 
 from semrel.core.strings import Strings
 from semrel.errors import InputError
@@ -159,6 +158,7 @@ def _json_columns(block: Block, text_field: str, title_field: str | None) -> tup
             pa.BufferReader(block.data),
             pyarrow.json.ReadOptions(use_threads=False, block_size=len(block.data) + 1),
             pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+            pa.system_memory_pool(),
         )
         table.validate(full=True)
     except pa.ArrowInvalid:
@@ -196,7 +196,7 @@ def read_parquet(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
             if is_parquet(path):
                 file = pyarrow.parquet.ParquetFile(path)
             else:
-                with xopen(path, "rb", threads=0) as compressed:
+                with files.decompressed(path) as compressed:
                     file = pyarrow.parquet.ParquetFile(io.BytesIO(compressed.read()))
             text_field, title_field = layout.fields(path, file.schema_arrow.names)
             count = 0

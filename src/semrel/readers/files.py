@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 import chardet
 import numpy as np
@@ -81,8 +81,17 @@ def lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         yield from block.lines()
 
 
+def decompressed(path: Path) -> BinaryIO:
+    if path.suffix == ".zst":
+        import pyarrow
+
+        # Python's own reader takes the GIL back after every 8 kB of input, and so waits on every other thread.
+        return cast(BinaryIO, pyarrow.input_stream(path))
+    return xopen(str(path), "rb", threads=0)
+
+
 def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[bytes]:
-    with reading(path), xopen(str(path), "rb", threads=0) as file:
+    with reading(path), decompressed(path) as file:
         chunk = file.read(size)
         codec = _codec(encoding or _detect_encoding(path, chunk))
         decoder = codec.incrementaldecoder()
@@ -104,7 +113,7 @@ def _codec(encoding: str) -> codecs.CodecInfo:
 
 def _detect_encoding(path: Path, head: bytes) -> str:
     found = chardet.detect(
-        head, max_bytes=len(head) + 1, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=True
+        head, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=True
     )
     if found["encoding"] is None:
         raise InputError(f"{path} is not a text file; if it is, name its encoding with --encoding")

@@ -17,7 +17,7 @@ Listing = dict[str, dict[str, Any]]
 class ArrayWriter:
     """Writes in the background, so that the disk works while the caller computes."""
 
-    _MOST_WAITING = 64
+    _MOST_WAITING = 32
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -39,8 +39,16 @@ class ArrayWriter:
             self._writes.append(self._disk.submit(self._write, name, frozen(array, entry["dtype"])))
         self._wait(self._MOST_WAITING)
 
-    def length(self, name: str) -> int:
-        return int(self._listing[name]["shape"][0]) if name in self._listing else 0
+    def extend_runs(self, arrays: Arrays) -> None:
+        """Append packed strings or sparse rows, whose offsets come first and must go on from those written."""
+        (name, offsets), *contents = arrays.items()
+        if name in self._listing:
+            offsets = offsets[1:] + self._listing[contents[0][0]]["shape"][0]
+        self.append({name: offsets, **dict(contents)})
+
+    def written(self) -> dict[str, Array]:
+        """What has been written so far, mapped."""
+        return map_arrays(self._folder, self.finish())
 
     def finish(self) -> Listing:
         """Return once everything is on the disk."""

@@ -1,11 +1,15 @@
 """From words to index terms. A source stores its analyzer, so queries are read as its text was."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
+from operator import not_
 from typing import Any
 
+import numpy as np
 import Stemmer
 
+from semrel.core.arrays import Array, offsets_of
 from semrel.text.tokens import lower, tokens
 
 
@@ -31,14 +35,26 @@ class Analyzer:
         }
 
     def is_stop_word(self, word: str) -> bool:
-        return lower(word, self.language).casefold() in self.stop_words
+        return next(self._are_stop_words([word]))
 
-    def content_words(self, text: str, *, indexing: bool = False) -> list[str]:
-        return [word for word in tokens(text, indexing=indexing) if not self.is_stop_word(word)]
+    def _are_stop_words(self, words: Iterable[str]) -> Iterator[bool]:
+        return map(self.stop_words.__contains__, map(str.casefold, lower(words, self.language)))
+
+    def content_words(self, text: str) -> list[str]:
+        words = tokens(text)
+        return list(compress(words, map(not_, self._are_stop_words(words))))
+
+    def content_words_of(self, texts: Sequence[str], *, indexing: bool = False) -> tuple[list[str], Array]:
+        """The content words of all the texts, and where each text's start."""
+        split = [(text,) if text.isascii() and text.isalnum() else tokens(text, indexing=indexing) for text in texts]
+        words = list(chain.from_iterable(split))
+        kept = ~np.fromiter(self._are_stop_words(words), bool, len(words))
+        offsets = offsets_of(np.fromiter(map(len, split), np.int64, len(split)))
+        return list(compress(words, kept.tolist())), offsets_of(kept)[offsets]
 
     def terms(self, words: Iterable[str]) -> list[str]:
         """One term for each word."""
-        forms = [lower(word, self.language) for word in words]
+        forms = list(lower(words, self.language))
         if self.lemmatize:
             forms = list(map(self.base_form or self._dictionary_form, forms))
         forms = list(map(str.casefold, forms))

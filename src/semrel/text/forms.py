@@ -4,47 +4,102 @@ It cuts only at ASCII characters that can be no part of a word. The analyzer the
 so Unicode is handled in one place and costs nothing per occurrence.
 """
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from semrel.core.arrays import Array, frozen
+from semrel.core.arrays import Array
 from semrel.core.kernels import kernel
-from semrel.core.strings import Interner, Strings
+from semrel.core.sparse import Rows
+from semrel.core.strings import Strings
+from semrel.core.stringtable import MISSING, Interner, Table, intern
 
-_IN_FORM = np.array([byte >= 128 or chr(byte).isalnum() for byte in range(256)], np.uint8)
+# Multiplying eight bytes, each 0 or 1, by this gathers them as bits in the top byte.
+_GATHER = np.uint64(0x0102040810204080)
+_workspace = threading.local()
 
 
 @dataclass(frozen=True)
 class Forms:
-    """Text i is the run of distinct[n] for n in occurrences[offsets[i] : offsets[i + 1]]."""
-
     distinct: Strings
-    counts: Array  # how often each occurs
-    offsets: Array
-    occurrences: Array
+    texts: Rows  # each text's forms, in order of first use, with their counts
 
 
 def split_forms(texts: Strings) -> Forms:
-    bounds = np.empty(len(texts.data) + len(texts) + 1, np.int64)
-    offsets = np.zeros(len(texts) + 1, np.int64)
-    _find_bounds(texts.offsets, texts.data, bounds, offsets)
-    forms = Interner(expected=offsets[-1].item() // 12)
-    occurrences = forms.add_spans(texts.data, frozen(bounds[: 2 * offsets[-1]]), 2)
-    return Forms(forms.strings(), np.bincount(occurrences, minlength=forms.count), offsets, occurrences)
+    seen, ids, counts = _buffers((len(texts.data) + len(texts)) // 2 + 1)  # a form and its separator take two bytes
+    forms, offsets = Interner(expected=len(texts.data) // 80), np.zeros(len(texts) + 1, np.int64)
+    longest = np.diff(texts.offsets).max(initial=0)
+    flags, bounds = np.empty(longest // 8 + 16, np.uint64), np.empty(longest + 2, np.int64)
+    forms.run(_split, texts, flags.view(np.uint8), flags, bounds, seen, offsets, ids, counts)
+    rows = Rows.of(offsets, ids[: offsets[-1]].copy(), counts[: offsets[-1]].copy())
+    return Forms(forms.strings(), rows)
+
+
+def _buffers(size: int) -> Array:
+    """Fresh memory costs as much as the work done in it, so each thread keeps its own. The first row stays zero."""
+    if not hasattr(_workspace, "buffers") or _workspace.buffers.shape[1] < size:
+        _workspace.buffers = np.zeros((3, 2 * size), np.uint32)
+    buffers: Array = _workspace.buffers
+    return buffers
 
 
 @kernel
-def _find_bounds(text_offsets: Array, text: Array, bounds: Array, offsets: Array) -> None:
-    """Write each form's start and end. No branch depends on the text, as none could be predicted."""
-    count = np.uint64(0)
-    for index in range(len(text_offsets) - 1):
+def _split(
+    table: Table,
+    count: int,
+    text_offsets: Array,
+    text: Array,
+    done: int,
+    flags: Array,
+    flags_by_eight: Array,
+    bounds: Array,
+    seen: Array,
+    offsets: Array,
+    ids: Array,
+    counts: Array,
+) -> tuple[int, int]:
+    """Few branches here depend on the text, as none that does can be predicted."""
+    for index in range(done, len(offsets) - 1):
         start, end = text_offsets[index], text_offsets[index + 1]
-        inside = np.uint8(0)
-        for at, byte in enumerate(text[start:end]):
-            bounds[count] = start + at
-            count += np.uint64(_IN_FORM[byte] ^ inside)
-            inside = _IN_FORM[byte]
-        bounds[count] = end
-        count += np.uint64(inside)
-        offsets[index + 1] = count >> np.uint64(1)
+        size, full = np.uint64(offsets[index]), False
+        for place in range(_find_bounds(text[start:end], flags, flags_by_eight, bounds)):
+            form = intern(table, count, text, start + bounds[2 * place], start + bounds[2 * place + 1])
+            if form == MISSING:
+                full = True
+                break
+            count += form == count
+            ids[size] = form
+            size += np.uint64(seen[np.uint32(form)] == 0)
+            seen[np.uint32(form)] += 1
+        for entry in range(np.uint64(offsets[index]), size):
+            counts[entry] = seen[ids[entry]]
+            seen[ids[entry]] = 0
+        if full:
+            return index, count
+        offsets[index + 1] = size
+    return len(offsets) - 1, count
+
+
+@kernel
+def _find_bounds(text: Array, flags: Array, flags_by_eight: Array, bounds: Array) -> np.int64:
+    """Write each form's start and end, 64 bytes at a time, and return how many forms there are."""
+    for at in range(len(text)):
+        byte = text[at]
+        flags[at] = (byte >= 128) | (np.uint8((byte | 32) - 97) < 26) | (np.uint8(byte - 48) < 10)
+    beyond = flags[len(text) :]
+    for at in range(64):
+        beyond[at] = 0
+    one, count, carried = np.uint64(1), np.uint64(0), np.uint64(0)
+    for block in range(len(text) // 64 + 1):
+        inside = np.uint64(0)
+        for part in range(8):
+            inside |= (flags_by_eight[8 * block + part] * _GATHER) >> np.uint64(56) << np.uint64(8 * part)
+        changes = inside ^ (inside << one | carried)
+        carried = inside >> np.uint64(63)
+        while changes:
+            bounds[count] = 64 * block + np.int64(trailing_zeros(changes))
+            count += one
+            changes &= changes - one
+    return np.int64(count) // 2

@@ -47,7 +47,7 @@ def analyzer_for(
     elif stem and not _has_stemmer(language):
         raise UsageError(f"Snowball has no stemmer for {language!r}: leave out --stem")
     listed = " ".join(_function_words(language) if stop_words is None else stop_words)
-    stopped = frozenset(lower(word, language).casefold() for word in tokens(listed))
+    stopped = frozenset(map(str.casefold, lower(tokens(listed), language)))
     analyzer = Analyzer(language, stem, lemmatize, stopped)
     try:
         analyzer.terms(["a"])

@@ -1,6 +1,8 @@
 """What a word is, and when two spellings are the same word."""
 
+import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import regex
@@ -12,6 +14,9 @@ _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _TOKEN = regex.compile(
     rf"(?V1)({_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*)|((?:[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*)+)"
 )
+# Text with neither marks nor unspaced scripts, which is most text, splits alike under a much quicker pattern.
+_BEYOND_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u2010-\u20cf]")
+_SIMPLE_TOKEN = re.compile(r"[^\W_]+")
 # Soft hyphens, joiners and direction marks. The zero-width space stays: it separates words.
 _INVISIBLE = regex.compile(r"(?V1)[\p{Cf}--\u200b]")
 _PLAIN_PUNCTUATION = str.maketrans("’‘‐‑", "''--")
@@ -20,11 +25,13 @@ _DOTLESS_I = str.maketrans("Iİ", "ıi")
 
 def normalize(text: str) -> str:
     """One Unicode form for text that looks the same."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", text if text.isprintable() else _INVISIBLE.sub("", text))
 
 
-def lower(word: str, language: str) -> str:
-    return (word.translate(_DOTLESS_I) if language in ("tr", "az") else word).lower()
+def lower(words: Iterable[str], language: str) -> Iterator[str]:
+    if language in ("tr", "az"):
+        words = (word.translate(_DOTLESS_I) for word in words)
+    return map(str.lower, words)
 
 
 def spelling(phrase: str) -> str:
@@ -48,10 +55,11 @@ def tokens(text: str, *, indexing: bool = False) -> list[str]:
 
     An index also lists single characters of unspaced scripts, so that one-character queries find them.
     """
-    if text.isascii() and text.isalnum():
-        return [text]
+    text = normalize(text)
+    if not _BEYOND_SIMPLE.search(text):
+        return _SIMPLE_TOKEN.findall(text)
     found = []
-    for word, run in _TOKEN.findall(normalize(text)):
+    for word, run in _TOKEN.findall(text):
         if word:
             found.append(word)
             continue
