@@ -25,9 +25,7 @@ def build(
     stop_words: Annotated[
         str | None, Option(help="A file of words to leave out, or none.", show_default="the language's")
     ] = None,
-    workers: Annotated[
-        int | None, Option(min=1, help="Threads that split text.", show_default="all cores but one")
-    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Threads that split text.", show_default="cores - 1")] = None,
     json: Json = False,
 ) -> None:
     """Build a source from your own documents.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from semrel.core import progress
-from semrel.core.arrays import Array, Floats, frozen, offsets_of
+from semrel.core.arrays import Array, Floats, offsets_of
 from semrel.core.kernels import in_slices
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
@@ -29,8 +29,7 @@ _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
 _CACHED_ENTRIES = 5_000_000  # 60 MB, or about 2,000 words
 _WORDS_AT_ONCE = 256
-_ECHO_TOLERANCE = 1e-6
-_SHORTLIST = 200
+_SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
 
 
 class Walk(RowMeasure):
@@ -98,17 +97,16 @@ class Walk(RowMeasure):
         return seeds.with_values(seeds.values / seeds.totals()[owners, 1]), owners
 
     def _against_vocabulary(self, query: str) -> Floats:
-        """An estimate. Walks are reversible, so one more from the query's row finds the words whose own meet it."""
+        """An estimate: walks are reversible, so the words that overlap most with the query's are those it reaches."""
         encoded, (place,) = self._encoded([query])
         seeds, owners = self._vocabulary_seeds
         concepts, weights = encoded.rows[place]
         if not len(concepts):
             return np.full(len(seeds), np.nan)
-        reached, visits = self._pagerank.around(concepts, frozen(weights), _ECHO_TOLERANCE)
-        closeness = np.zeros(len(self._pagerank.degrees))
-        closeness[reached] = visits / self._pagerank.degrees[reached]
-        estimates = np.bincount(owners, seeds.values * closeness[seeds.ids], len(seeds))
-        return np.where(seeds.lengths() > 0, estimates / estimates.max(), np.nan)
+        reached = np.zeros(len(self._pagerank.degrees))
+        reached[concepts] = (weights / weights.max()) ** 2
+        estimates = np.bincount(owners, seeds.values * reached[seeds.ids], len(seeds))
+        return np.where(seeds.lengths() > 0, estimates, np.nan)
 
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         return rescored(self, query, k)
@@ -124,7 +122,5 @@ def rescored(measure: Measure, query: str, k: int) -> tuple[list[str], Floats]:
     """The words that a measure's estimate ranks best, with their exact scores."""
     estimates = measure._against_vocabulary(query)
     known = np.flatnonzero(~np.isnan(estimates))
-    words = measure._vocabulary.take(
-        known[np.argsort(-estimates[known], kind="stable")[: _SHORTLIST + 10 * k]]
-    ).tolist()
+    words = measure._vocabulary.take(known[np.argsort(-estimates[known], kind="stable")[: _SHORTLIST + 5 * k]]).tolist()
     return words, measure.matrix([query], words)[0]

@@ -1,0 +1,50 @@
+"""Timing calls and processes, and printing each comparison as a row of a Markdown table."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+SEMREL = [sys.executable, "-m", "semrel"]
+HERE = Path(__file__).parent
+
+
+def timed(call):
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def best(call, prepare=lambda: None, runs=3):
+    """The quickest of several runs. `prepare` is not timed, and its result goes to `call`."""
+    times = []
+    for _ in range(runs):
+        prepared = prepare()
+        times.append(timed(lambda prepared=prepared: call(prepared)))
+    return min(times)
+
+
+def process(command, **environment):
+    """The wall time of a whole process."""
+    environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
+    return timed(lambda: subprocess.run(command, env=environment, check=True, capture_output=True))
+
+
+def duration(seconds):
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:,.3g} {unit}" if seconds < 1000 else f"{seconds:,.0f} s"
+
+
+def heading(*names):
+    print(f"\n| {' | '.join(names)} |\n{'|---' * len(names)}|", flush=True)
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def compare(work, peer, ours, target=None):
+    ratio = peer / ours
+    verdict = "" if target is None else f"{target:,}x" + ("" if ratio >= target else " (missed)")
+    row(work, duration(peer), duration(ours), f"{ratio:,.0f}x" if ratio >= 20 else f"{ratio:.1f}x", verdict)
