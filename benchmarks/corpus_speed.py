@@ -27,7 +27,9 @@ def build(files, scratch):
             shutil.rmtree(folder)
         peer.append(process([sys.executable, HERE / "tantivy_index.py", scratch / "tantivy", *files]))
         ours.append(process([*SEMREL, "build", *files, "-o", scratch / "corpus.kb"]))
-    compare("`semrel build` against tantivy, whole process", statistics.median(peer[1:]), statistics.median(ours[1:]), 2)
+    compare(
+        "`semrel build` against tantivy, whole process", statistics.median(peer[1:]), statistics.median(ours[1:]), 2
+    )
 
 
 def against_scipy(source, name, kind, words, rng):

@@ -89,7 +89,9 @@ def against_nltk(source, wordnet, samples, rng):
         compare(f"1,000 x 1,000 `matrix`, {kind}, lin", 10**6 * peer, ours, 500)
 
     nouns, queries = list(wordnet.all_lemma_names("n")), rng.sample(samples["common nouns"], 20)
-    peer = len(nouns) * per_pair(scorers["lin"], [(query, noun) for query in queries for noun in rng.sample(nouns, 200)])
+    peer = len(nouns) * per_pair(
+        scorers["lin"], [(query, noun) for query in queries for noun in rng.sample(nouns, 200)]
+    )
     compare("`nearest`, lin, first call", peer, best(lambda measure: measure.nearest(queries[0]), lambda: fresh("lin")))
     lin = fresh("lin")
     compare("`nearest`, lin, later calls", peer, per_pair(lin.nearest, [[query] for query in queries]), 200)
@@ -103,7 +105,9 @@ def related(source, words, scratch, rng):
     times = [timed(lambda word=word: measure.score("a", word)) for word in unseen[:400]]
     row("`related`: one never-seen word, mean", duration(statistics.mean(times)), "about 2 ms")
     times = [timed(lambda word=word: measure.nearest(word)) for word in unseen[400:440]]
-    row("`related`: `nearest`, mean and slowest", f"{duration(statistics.mean(times))}, {duration(max(times))}", "0.3 s")
+    row(
+        "`related`: `nearest`, mean and slowest", f"{duration(statistics.mean(times))}, {duration(max(times))}", "0.3 s"
+    )
     rows, columns = rng.sample(words, 1000), rng.sample(words, 1000)
     row("`related`: 1,000 x 1,000 `matrix`", duration(timed(lambda: source.measure().matrix(rows, columns))), "")
     cold = {"SEMREL_HOME": scratch / "home", "NUMBA_CACHE_DIR": scratch / "kernels"}

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from semrel.core.arrays import Array
+from semrel.core.repeats import without_repeats
 from semrel.errors import UsageError
 
 
@@ -39,27 +40,36 @@ def numbered_pairs(
     pairs: Iterable[Sequence[str]] | Iterable[str], right: Iterable[str] | None
 ) -> tuple[list[str], Array, Array]:
     """The distinct queries, and each pair as two places among them."""
-    if right is None:
-        listed = as_list(pairs, "pairs")
-        kinds = set(map(type, listed))
-        if any(issubclass(kind, str | bytes) or not hasattr(kind, "__len__") for kind in kinds) or set(
-            map(len, listed)
-        ) - {2}:
-            raise UsageError("pairs must be a sequence of (left, right) pairs; or pass two sequences of words")
-        queries, places = _numbered(chain.from_iterable(listed), 2 * len(listed))
-        return queries, places[0::2].copy(), places[1::2].copy()
-    listed, right = as_list(pairs, "left"), as_list(right, "right")
-    if len(listed) != len(right):
-        raise UsageError(f"left has {len(listed)} items and right has {len(right)}: they must be aligned")
-    queries, places = _numbered(chain(listed, right), 2 * len(listed))
-    return queries, places[: len(listed)], places[len(listed) :]
+    listed = as_list(pairs, "pairs" if right is None else "left")
+    size = len(listed)
+    if right is not None:
+        right = as_list(right, "right")
+        if size != len(right):
+            raise UsageError(f"left has {size} items and right has {len(right)}: they must be aligned")
+        listed = listed + right
+    if found := without_repeats(listed, pairs=right is None):
+        objects, places = found
+        queries, numbers = _numbered(objects)
+        places = places if len(queries) == len(objects) else numbers[places]
+    else:
+        queries, places = _numbered(_sides(listed) if right is None else listed)
+    return queries, places[:size], places[size:]
 
 
-def _numbered(values: Iterable[Any], size: int) -> tuple[list[str], Array]:
-    # This runs no Python code per value, which is most of a large batch's speed.
+def _sides(pairs: list[Any]) -> list[Any]:
+    """All left sides, then all right sides."""
+    try:
+        if not any(issubclass(kind, str | bytes) for kind in set(map(type, pairs))):
+            return [left for left, _ in pairs] + [right for _, right in pairs]
+    except (TypeError, ValueError):
+        pass
+    raise UsageError("pairs must be a sequence of (left, right) pairs; or pass two sequences of words")
+
+
+def _numbered(values: list[Any]) -> tuple[list[str], Array]:
     numbers: dict[Any, int] = defaultdict(count().__next__)
     try:
-        places = np.fromiter(map(numbers.__getitem__, values), np.int64, size)
+        places = np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
     except TypeError:
         raise UsageError("each side of a pair must be a string") from None
     return as_queries(numbers, "pairs"), places

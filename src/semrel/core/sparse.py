@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semrel.core.arrays import Array, Arrays, frozen, offsets_of, spans
+from semrel.core.arrays import Array, Arrays, frozen, offsets_of
 from semrel.core.kernels import in_slices, kernel
 
 # Below this many entries a second thread costs more than it saves.
@@ -88,8 +88,11 @@ class Rows:
         return Rows.of(offsets - offsets[0], self.ids[entries], self.values[entries])
 
     def take(self, rows: Array) -> "Rows":
-        offsets, positions = spans(self.offsets, rows)
-        return Rows.of(offsets, self.ids[positions], self.values[positions])
+        starts = self.offsets[rows]
+        offsets = offsets_of(self.offsets[1:][rows] - starts)
+        ids, values = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], self.values.dtype)
+        _copy_rows(starts, self.ids, self.values, offsets, ids, values)
+        return Rows.of(offsets, ids, values)
 
     def where(self, keep: Array) -> "Rows":
         """The same rows, with only the entries that `keep` marks."""
@@ -128,6 +131,13 @@ def rows_per_thread(offsets: Array) -> int:
 
 
 @kernel
+def _copy_rows(starts: Array, ids: Array, values: Array, offsets: Array, out_ids: Array, out_values: Array) -> None:
+    for row, start in enumerate(starts):
+        for entry in range(offsets[row + 1] - offsets[row]):
+            out_ids[offsets[row] + entry], out_values[offsets[row] + entry] = ids[start + entry], values[start + entry]
+
+
+@kernel
 def _count_columns(ids: Array, counts: Array) -> None:
     for column in ids:
         counts[column] += 1
@@ -148,7 +158,8 @@ def _scatter_columns(
 def _total(offsets: Array, values: Array, totals: Array) -> None:
     for row in range(len(totals)):
         largest = total = squares = 0.0
-        for value in values[offsets[row] : offsets[row + 1]]:
+        for stored in values[offsets[row] : offsets[row + 1]]:
+            value = 1.0 * stored
             largest = max(largest, value)
             total += value
             squares += value * value

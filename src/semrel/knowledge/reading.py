@@ -62,7 +62,8 @@ class Reader:
         lexicon = self.lexicon
         if len(queries) < 8 or self._exact_case:
             return self._rows_one_by_one(queries)
-        words = lexicon.words.find_all([key(query) for query in queries])
+        # Most queries need no more normalising than this. The others are not found, and are read one by one.
+        words = lexicon.words.find_all([query.casefold().replace("_", " ") for query in queries])
         special = np.flatnonzero((words == MISSING) | lexicon.inflected[words]).tolist()
         offsets, senses = spans(lexicon.offsets, np.maximum(words, 0))
         rows = Rows.of(offsets, senses, np.ones(len(senses))).where(self._usable[lexicon.pos[senses]])

@@ -17,7 +17,7 @@ from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader, is_sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
-from semrel.measures.cache import Encoded
+from semrel.measures.cache import Encoded, RowCache
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, number
 from semrel.measures.products import Semiring
@@ -58,7 +58,7 @@ class IndexMeasure(RowMeasure):
         self._terms = TermReader(self._index, knowledge.index_analyzer, self._frequencies)
         self._reader = self._lexicon_reader() if knowledge.lexicon else self._terms
         self._product = Semiring(len(self._kept))
-        self._cache.room = min(max(CACHED_ENTRIES, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES)
+        self._cache = RowCache(min(max(CACHED_ENTRIES, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES))
 
     @property
     @abstractmethod

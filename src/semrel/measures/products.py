@@ -67,7 +67,7 @@ def _one(offsets: Array, ids: Array, values: Array, least_sum: bool, left: int, 
     while i < offsets[left + 1] and j < offsets[right + 1]:
         first, second = ids[i], ids[j]
         if first == second:
-            product = min(product, values[i] + values[j]) if least_sum else product + values[i] * values[j]
+            product = min(product, values[i] + values[j]) if least_sum else product + np.float64(values[i]) * values[j]
         i += first <= second
         j += second <= first
     return np.nan if product == np.inf else product
@@ -138,7 +138,7 @@ def _table(
         for other in range(len(line)):
             line[other] = np.inf if least_sum else 0.0
         for entry in range(offsets[row], offsets[row + 1]):
-            value = values[entry]
+            value = np.float64(values[entry])
             for match in range(np.uint64(column_offsets[ids[entry]]), np.uint64(column_offsets[ids[entry] + 1])):
                 other = column_ids[match]
                 if least_sum:

@@ -16,7 +16,7 @@ from semrel.measures.products import Product
 
 CACHED_ENTRIES = 4_000_000  # 48 MB
 _SAMPLE = 32
-_PAIRS_AT_ONCE = 1 << 21
+_PAIRS_AT_ONCE = 1 << 18
 _CELLS_AT_ONCE = 1 << 20
 _SHARED_SHOWN = 8
 
@@ -61,7 +61,7 @@ class RowMeasure(Measure):
                 encoded, places = self._encoded(queries)
                 for start in range(0, len(left), _PAIRS_AT_ONCE):
                     part = slice(start, start + _PAIRS_AT_ONCE)
-                    scores[part] = self._compare(encoded, places[left[part]], places[right[part]])
+                    scores[part] = self._compare(encoded, places, left[part], right[part])
                     advance(len(scores[part]))
                 return scores
             # The rows do not fit in memory together: take the pairs between two blocks of queries at a time.
@@ -69,14 +69,16 @@ class RowMeasure(Measure):
             order = np.argsort(tiles, kind="stable")
             for tile in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
                 used, sides = np.unique(np.concatenate([left[tile], right[tile]]), return_inverse=True)
-                encoded, places = self._encoded([queries[query] for query in used.tolist()])
-                scores[tile] = self._compare(encoded, *np.split(places[sides], 2))
+                scores[tile] = self._compare(*self._encoded([queries[at] for at in used.tolist()]), *np.split(sides, 2))
                 advance(len(tile))
         return scores
 
-    def _compare(self, encoded: Encoded, left: Array, right: Array) -> Any:
+    def _compare(self, encoded: Encoded, places: Array, left: Array, right: Array) -> Any:
+        left, right = places[left], places[right]
         products = self._product.pairs(encoded.rows, left, right)
         features = encoded.features
+        if not features.size:
+            return self._formula(products, None, None)
         return self._formula(products, features.take(left, axis=0).T, features.take(right, axis=0).T)
 
     def _matrix(self, rows: list[str], columns: list[str]) -> Floats:
@@ -84,9 +86,9 @@ class RowMeasure(Measure):
         height, width = self._block_size(rows), self._block_size(columns)
         with progress.bar("Scoring", scores.size, " pairs") as advance:
             for first in range(0, len(columns), width):
-                encoded, places = self._encoded(columns[first : first + width])
-                against = self._against(encoded.take(places))
-                step = min(height, 1 + _CELLS_AT_ONCE // len(places))
+                chosen = columns[first : first + width]
+                against = self._against(Encoded.take(*self._encoded(chosen)))
+                step = min(height, 1 + _CELLS_AT_ONCE // len(chosen))
                 for top in range(0, len(rows), step):
                     block = against(*self._encoded(rows[top : top + step]))
                     scores[top : top + step, first : first + width] = block

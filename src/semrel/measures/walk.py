@@ -1,12 +1,12 @@
 """Relatedness by random walks over a lexicon's graph."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from semrel.core import progress
 from semrel.core.arrays import Array, Floats, offsets_of
 from semrel.core.kernels import in_slices
 from semrel.core.merging import merge
@@ -15,7 +15,7 @@ from semrel.core.strings import Strings
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader
 from semrel.measures.base import Measure, settled
-from semrel.measures.cache import Encoded
+from semrel.measures.cache import Encoded, RowCache
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import flag
 from semrel.measures.pagerank import PageRank
@@ -27,8 +27,7 @@ from semrel.measures.walk_graph import walk_graph
 _SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to (count + 1) to this power
 _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
-_CACHED_ENTRIES = 5_000_000  # 60 MB, or about 2,000 words
-_WORDS_AT_ONCE = 256
+_CACHED_ENTRIES = 6_000_000  # 48 MB, or about 2,300 words
 _SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
 
 
@@ -46,7 +45,7 @@ class Walk(RowMeasure):
         super().__init__(knowledge, given)
         self._reader = self._lexicon_reader()
         self._product = Semiring(len(knowledge.titles))
-        self._cache.room = _CACHED_ENTRIES
+        self._cache = RowCache(_CACHED_ENTRIES)
         glosses = self.options["glosses"]
         graph = knowledge.store.derived(["walk", glosses], lambda: walk_graph(knowledge, glosses=glosses))
         self._pagerank = PageRank(graph)
@@ -61,7 +60,8 @@ class Walk(RowMeasure):
             words, bags = weighted_words(list(texts.values()), self._knowledge)
             encoded, places = self._encoded(words)
             mix = Rows.of(bags.offsets, places[bags.ids], bags.values / encoded.features[places[bags.ids], 0])
-            rows = rows.replacing(list(texts), merge(mix, encoded.rows, len(self._pagerank.degrees)))
+            sums = merge(mix, encoded.rows, len(self._pagerank.degrees))
+            rows = rows.replacing(list(texts), sums.with_values(sums.values.astype(np.float32)))
         norms = np.sqrt(rows.totals()[:, 2:])
         return Encoded(rows, np.where(norms > 0, norms, np.nan))
 
@@ -71,18 +71,11 @@ class Walk(RowMeasure):
 
     def _walks(self, senses: Rows) -> Rows:
         seeds = self._seeds(senses)
-        walks: list[tuple[Array, Floats]] = []
-        with progress.bar("Walking", len(seeds), " words") as advance:
-            for start in range(0, len(seeds), _WORDS_AT_ONCE):
-                batch = seeds.slice(start, start + _WORDS_AT_ONCE)
-                for part in in_slices(partial(self._walk_each, batch), len(batch), grain=4):
-                    walks += part
-                advance(len(batch))
-        concepts, weights = zip(*walks, strict=True)
-        return Rows.of(offsets_of(list(map(len, concepts))), np.concatenate(concepts), np.concatenate(weights))
-
-    def _walk_each(self, seeds: Rows, words: slice) -> list[tuple[Array, Floats]]:
-        return [self._walk(*seeds[word]) for word in range(words.start, words.stop)]
+        parts = in_slices(lambda part: [self._walk(*seeds[word]) for word in range(len(seeds))[part]], len(seeds), 4)
+        concepts, weights = zip(*chain.from_iterable(parts), strict=True)
+        # Walks are long and approximate, so single precision loses nothing and lets more of them be cached.
+        values = np.concatenate(weights, dtype=np.float32)
+        return Rows.of(offsets_of(list(map(len, concepts))), np.concatenate(concepts), values)
 
     def _walk(self, seeds: Array, weights: Floats) -> tuple[Array, Floats]:
         if not len(seeds):
