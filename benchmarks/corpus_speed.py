@@ -82,4 +82,7 @@ def main(folder, seed=0):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if Path(sys.argv[1]).is_dir():
+        main(sys.argv[1])
+    else:
+        print(f"\nNo corpus at {sys.argv[1]}: the benchmarks against tantivy and SciPy were skipped.")

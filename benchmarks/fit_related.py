@@ -32,7 +32,7 @@ def main(name):
         for pair in pairs_of(load_ratings(other))
     }
     men = load_ratings("men-dev")
-    members = ("walk" if source.supports("walk") else "nrd", "esa")
+    members = ("walk", "esa") if source.supports("walk") else ("nrd:prior=1", "esa:prior=1")
     measures = [source.measure(member) for member in members]
     scores = np.array([measure.scores(men.left, men.right) for measure in measures])
     used = ~np.isnan(scores).any(axis=0) & [pair not in reported for pair in pairs_of(men)]

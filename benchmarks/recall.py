@@ -6,15 +6,15 @@ import numpy as np
 from timing import heading, row
 
 import semrel
-from semrel.evaluation.datasets import load_ratings
 
 QUERIES = 50
 
 wordnet, rng = semrel.load("wordnet"), random.Random(7)
 reader = wordnet._knowledge.reader()
 vocabulary = reader.vocabulary().tolist()
+counts = reader.lexicon.word_counts.max(axis=1)
 samples = {
-    "MTurk-771 words": rng.sample(sorted(set(load_ratings("mturk771").left)), QUERIES),
+    "common words": rng.sample([word for word, count in zip(vocabulary, counts, strict=True) if count >= 5], QUERIES),
     "random entries": rng.sample(vocabulary, QUERIES),
 }
 queries = [query for sample in samples.values() for query in sample]

@@ -4,6 +4,7 @@ import gc
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -23,7 +24,7 @@ from semrel.store.arrayfiles import ArrayWriter
 from semrel.store.opening import Manifest
 from semrel.store.publishing import publish
 from semrel.text.analyzer import Analyzer
-from semrel.text.languages import analyzer_for, detect_language, language_code
+from semrel.text.languages import analyzer_for, detect_language, language_code, language_identifier
 
 _SAMPLED_TEXTS = 200
 _SAMPLED_BYTES = 2000
@@ -62,9 +63,15 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
     write = _write_wordnet if inputs[0].format == "wndb" else _write_documents
 
     def described(writer: ArrayWriter) -> Manifest:
-        with _no_cycle_collection():
+        with _no_cycle_collection(), ThreadPoolExecutor(1) as background:
+            if settings.language is None and write is _write_documents:
+                background.submit(language_identifier)  # its model unpacks while the first texts are read
+            checksums = background.map(_checksum, inputs)
             manifest = write(inputs, settings, writer)
-        listed = [{"path": str(given.path), "format": given.format, "sha256": _checksum(given)} for given in inputs]
+        listed = [
+            {"path": str(given.path), "format": given.format, "sha256": checksum}
+            for given, checksum in zip(inputs, checksums, strict=True)
+        ]
         identity = [
             [(entry["format"], entry["sha256"]) for entry in listed],
             vars(settings.layout),

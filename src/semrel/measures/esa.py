@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from semrel.core.arrays import Array, Arrays, Floats
+from semrel.core.kernels import kernel
 from semrel.core.sparse import Rows
 from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
-from semrel.measures.base import settled
-from semrel.measures.indexed import IndexMeasure
+from semrel.measures.indexed import IndexMeasure, Profile
 from semrel.measures.options import flag, number
 
 
@@ -36,11 +37,9 @@ class ExplicitSemanticAnalysis(IndexMeasure):
         if self.options["prune"] is None:
             self.options["prune"] = self.options["text"] == "full"
 
-    def _formula(self, dot: Any, left: Any, right: Any) -> Any:
-        (_, _, left_squares, left_terms), (_, _, right_squares, right_terms) = left, right
-        # A word that is in every document has no weight: it is related to nothing but itself.
-        cosine = dot / np.maximum(np.sqrt(left_squares * right_squares), 1e-300)
-        return np.maximum(settled(cosine), left_terms == right_terms)
+    def _relatedness(self, dot: Any, left: Profile, right: Profile) -> Any:
+        # A word that is in every document has no weight, and is related to nothing.
+        return dot / np.maximum(np.sqrt(left.squares * right.squares), 1e-300)
 
     def _term_weights(self, counts: Floats, frequencies: Array) -> Floats:
         # One idf weighs the term within the text, and the other completes its row.
@@ -75,10 +74,19 @@ class ExplicitSemanticAnalysis(IndexMeasure):
         window, threshold = self.options["window"], self.options["threshold"]
         for block in self._blocks(Rows.picking(np.flatnonzero(self._frequencies > window))):
             rows = self._index.rows(block.ids, unpruned)
-            for place, term in enumerate(block.ids.tolist()):
-                weights = np.sort(rows[place][1])[::-1]
-                if len(weights) > window:
-                    is_flat = weights[: 1 - window] - weights[window - 1 :] <= threshold * weights[0]
-                    first = is_flat.argmax()
-                    if is_flat[first]:
-                        cutoffs[term] = weights[first + window - 1]
+            weights = rows.values.copy()
+            for start, stop in pairwise(rows.offsets.tolist()):
+                weights[start:stop].sort()  # NumPy sorts several times as fast as Numba
+            _find_cutoffs(block.ids, rows.offsets, weights, window, float(threshold), cutoffs)
+
+
+@kernel
+def _find_cutoffs(
+    terms: Array, offsets: Array, ascending: Array, window: int, threshold: float, cutoffs: Array
+) -> None:
+    for row, term in enumerate(terms):
+        largest = offsets[row + 1] - 1
+        for last in range(largest - window + 1, offsets[row] - 1, -1):
+            if ascending[last + window - 1] - ascending[last] <= threshold * ascending[largest]:
+                cutoffs[term] = ascending[last]
+                break

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader, is_sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
+from semrel.measures.base import settled
 from semrel.measures.cache import Encoded, RowCache
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, number
@@ -29,20 +31,29 @@ _ENTRIES_AT_ONCE = 1 << 20
 _STUB = 100  # words
 
 
+# The options that choose the texts and terms.
+SELECTION = {
+    "text": Option(None, "a text view", lambda view: str(view).lower()),
+    "min_df": number(1, 1, whole=True),
+    "min_words": number(None, 0, whole=True),
+    "sample": number(None, 1e-9),
+    "seed": number(0, 0, whole=True),
+}
+
+
+class Profile(NamedTuple):
+    """The features of a row of weights, as numbers or arrays. All are NaN for an unknown input."""
+
+    largest: Any
+    total: Any
+    squares: Any
+    documents: Any
+    terms: Any  # equal for inputs with the same terms
+
+
 class IndexMeasure(RowMeasure):
-    """A row's features are its largest weight, their sum, the sum of their squares, and a number for its terms.
-
-    All four are NaN for an unknown input.
-    """
-
     needs = "text"
-    accepts = {
-        "text": Option(None, "a text view", lambda view: str(view).lower()),
-        "min_df": number(1, 1, whole=True),
-        "min_words": number(None, 0, whole=True),
-        "sample": number(None, 1e-9),
-        "seed": number(0, 0, whole=True),
-    }
+    accepts = {**SELECTION, "prior": number(0, 0)}
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
@@ -68,6 +79,19 @@ class IndexMeasure(RowMeasure):
     def _term_weights(self, counts: Floats, frequencies: Array) -> Floats:
         """The factors by which a text's terms' rows are added up."""
 
+    @abstractmethod
+    def _relatedness(self, dot: Any, left: Profile, right: Profile) -> Any:
+        """The score of two different inputs."""
+
+    def _formula(self, dot: Any, left: Any, right: Any) -> Any:
+        left, right = Profile(*left), Profile(*right)
+        score = self._relatedness(dot, left, right)
+        if prior := self.options["prior"]:
+            # Two words that meet in the only document of one of them may well do so by chance.
+            evidence = np.minimum(left.documents, right.documents)
+            score = score * evidence / (evidence + prior)
+        return np.maximum(settled(score), left.terms == right.terms)
+
     def _select_documents(self) -> Array:
         kept: Array = self._index.lengths >= self.options["min_words"]
         if not kept.any():
@@ -90,7 +114,8 @@ class IndexMeasure(RowMeasure):
     def _derived(self, what: str, compute: Callable[[], Arrays], *, reading: bool = False) -> Arrays:
         if self.options["sample"]:  # samples are many and short-lived: keeping each would fill the disk
             return compute()
-        options = {name: value for name, value in self.options.items() if reading or name not in READING}
+        unused = {"prior", *(() if reading else READING)}
+        options = {name: value for name, value in self.options.items() if name not in unused}
         return self._knowledge.store.derived([self.name, what, options], compute)
 
     def _encode(self, queries: list[str]) -> Encoded:
@@ -130,7 +155,7 @@ class IndexMeasure(RowMeasure):
             terms, parts = np.unique(mix.ids, return_inverse=True)
             by_term = self._index.rows(terms, self._weighting)
             rows = merge(Rows.of(mix.offsets, parts, mix.values), by_term, len(self._kept))
-        features = np.column_stack([rows.totals(), _fingerprints(mix)])
+        features = np.column_stack([rows.totals(), rows.lengths(), _fingerprints(mix)])
         features[lengths == 0] = np.nan
         return Encoded(rows, features)
 

@@ -11,6 +11,8 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import Measure, settled
 from semrel.measures.esa import ExplicitSemanticAnalysis
 from semrel.measures.explanation import Component, Explanation
+from semrel.measures.indexed import SELECTION
+from semrel.measures.options import READING
 from semrel.measures.relevance import NormalizedRelevanceDistance
 from semrel.measures.walk import Walk, rescored
 
@@ -24,6 +26,8 @@ class Part(NamedTuple):
 # From benchmarks/fit_related.py, on MEN-dev. The weights of a blend add up to 1.
 ON_A_GRAPH = (Part(Walk, 0.7, 0.3), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
 ON_TEXT = (Part(NormalizedRelevanceDistance, 0.7, 0.7), Part(ExplicitSemanticAnalysis, 0.3, 0.6))
+# Keeps words of a single document from crowding the nearest words, for .001 of Spearman on MEN-dev.
+_PRIOR = 1
 
 
 class Related(Measure):
@@ -33,11 +37,16 @@ class Related(Measure):
     summary = "The default: a blend of walk and esa on a lexicon, and of nrd and esa on a corpus"
     citation = "semrel"
     needs = "text"
+    accepts = SELECTION
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         self._parts = ON_A_GRAPH if "graph" in knowledge.offers else ON_TEXT
-        self._members = [part.measure(knowledge, self.options) for part in self._parts]
+        settings = self.options if self._parts is ON_A_GRAPH else {**self.options, "prior": _PRIOR}
+        self._members = [
+            measure(knowledge, {name: settings[name] for name in settings.keys() & {*measure.accepts, *READING}})
+            for measure, _, _ in self._parts
+        ]
         self._reader = self._members[0]._reader
 
     def _blend(self, score_with: Callable[[Measure], Any]) -> Any:
@@ -75,7 +84,7 @@ class Related(Measure):
         for part, member in zip(self._parts[1:], self._members[1:], strict=True):
             score = member.score(*queries)
             contribution = float(np.nan_to_num(part.weight * score**part.power))
-            explanation.components.append(Component(member.name, score, contribution))
+            explanation.components.append(Component(member.label, score, contribution))
             rest -= contribution
-        explanation.components.insert(0, Component(self._members[0].name, self._members[0].score(*queries), rest))
+        explanation.components.insert(0, Component(self._members[0].label, self._members[0].score(*queries), rest))
         self._members[0]._add_evidence(explanation)

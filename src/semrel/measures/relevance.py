@@ -10,9 +10,8 @@ from semrel.core.arguments import as_query
 from semrel.core.arrays import Array, Floats
 from semrel.errors import UsageError
 from semrel.knowledge.index import Weighting
-from semrel.measures.base import settled
 from semrel.measures.explanation import Explanation
-from semrel.measures.indexed import IndexMeasure
+from semrel.measures.indexed import IndexMeasure, Profile
 
 
 def _normalized_distance(left: Any, right: Any, both: Any, total: float) -> Any:
@@ -35,16 +34,19 @@ class NormalizedRelevanceDistance(IndexMeasure):
 
     def distance(self, left: str, right: str) -> float:
         """The distance d itself: 0 for identical inputs, infinite with no common document, NaN if unknown."""
-        return self._score(as_query(left), as_query(right), self._distance)
 
-    def _formula(self, dot: Any, left: Any, right: Any) -> Any:
-        return settled(np.exp(-2 * self._distance(dot, left, right)))
+        def formula(dot: float, first: Floats, second: Floats) -> Any:
+            one, other = Profile(*first), Profile(*second)
+            return 0.0 if one.terms == other.terms else self._distance(dot, one, other)
 
-    def _distance(self, dot: Any, left: Any, right: Any) -> Any:
-        (left_largest, left_sum, _, left_terms), (right_largest, right_sum, _, right_terms) = left, right
-        both = dot / (left_largest * right_largest)
-        distance = _normalized_distance(left_sum / left_largest, right_sum / right_largest, both, self._size)
-        return np.where(left_terms == right_terms, 0.0, distance)
+        return self._score(as_query(left), as_query(right), formula)
+
+    def _relatedness(self, dot: Any, left: Profile, right: Profile) -> Any:
+        return np.exp(-2 * self._distance(dot, left, right))
+
+    def _distance(self, dot: Any, left: Profile, right: Profile) -> Any:
+        both = dot / (left.largest * right.largest)
+        return _normalized_distance(left.total / left.largest, right.total / right.largest, both, self._size)
 
     def _term_weights(self, counts: Floats, frequencies: Array) -> Floats:
         # As in the authors' program: idf squared in the query, and once more in Lucene's score.

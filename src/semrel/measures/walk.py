@@ -27,7 +27,7 @@ from semrel.measures.walk_graph import walk_graph
 _SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to (count + 1) to this power
 _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
-_CACHED_ENTRIES = 6_000_000  # 48 MB, or about 2,300 words
+_CACHED_ENTRIES = 4_500_000  # 36 MB, or about 1,700 words
 _SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
 
 

@@ -1,6 +1,7 @@
 """Language codes, what semrel has for each language, and telling a text's language."""
 
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -27,6 +28,7 @@ _NAMES = {
 _DECISIVE = 0.8
 _PASSAGE = 400  # characters
 _MOST_PASSAGES = 40
+_loading = threading.Lock()
 
 
 def language_code(name: str) -> str:
@@ -58,7 +60,7 @@ def analyzer_for(
 
 def detect_language(texts: Sequence[str]) -> str:
     """The texts' language, if it is clear both from all of them together and from most passages."""
-    identifier = _identifier()
+    identifier = language_identifier()
     whole = "\n".join(texts)
     step = max(_PASSAGE, len(whole) // _MOST_PASSAGES)
     passages = [whole[at : at + _PASSAGE] for at in range(0, max(len(whole) - _PASSAGE, 0) + 1, step)]
@@ -70,8 +72,13 @@ def detect_language(texts: Sequence[str]) -> str:
     return language_code(best)
 
 
+def language_identifier() -> Any:
+    with _loading:
+        return _load_identifier()
+
+
 @cache
-def _identifier() -> Any:
+def _load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

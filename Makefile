@@ -1,0 +1,45 @@
+# Everything lands in .venv/ and .local/; nothing needs sudo or changes the system.
+PYTHON ?= python3
+BIN := .venv/bin
+SHARED ?= ../shared/data
+
+export SEMREL_HOME := $(CURDIR)/.local/semrel
+export WNSEARCHDIR := $(CURDIR)/.local/debian/usr/share/wordnet
+export SEMREL_TEST_DATA := $(abspath $(SHARED))
+export SEMREL_MIRROR ?= $(abspath $(SHARED))/gold
+
+.PHONY: demo test lint bench accuracy wordnet clean
+
+demo: wordnet
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
+
+test: wordnet .venv/dev.installed
+	$(BIN)/pytest
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: wordnet .venv/bench.installed
+	$(BIN)/python benchmarks/wordnet_speed.py
+	$(BIN)/python benchmarks/corpus_speed.py $(SHARED)/corpora/enwiki-2015
+	$(BIN)/python benchmarks/recall.py
+
+accuracy: wordnet
+	$(BIN)/python benchmarks/accuracy.py $(SHARED)
+
+wordnet: .venv/installed
+	@$(BIN)/python scripts/get_wordnet.py .local/debian
+
+clean:
+	rm -rf .venv .local
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/%.installed: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,94 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from tiny import DOCUMENTS, write_wndb
+
+import semrel
+from semrel.builder.catalogue import CATALOGUE
+from semrel.cli import main
+
+settings.register_profile(
+    "semrel", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("semrel")
+
+
+@pytest.fixture(scope="session")
+def wordnet_files():
+    try:
+        return CATALOGUE["wordnet"].find_input()
+    except semrel.DownloadError:
+        pytest.skip("WordNet 3.0 is not on this machine; `make test` gets it")
+
+
+@pytest.fixture(scope="session")
+def wordnet(wordnet_files, tmp_path_factory):
+    """The real WordNet 3.0, compiled afresh into a data folder that the rest of the session uses."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMREL_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("WNHOME", str(wordnet_files))
+        yield semrel.load("wordnet")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Real data sets, corpora and reference scores, which are not part of the repository."""
+    folder = Path(os.environ.get("SEMREL_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip(f"no real data at {folder}; set SEMREL_TEST_DATA")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMREL_MIRROR", str(folder / "gold"))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny")
+    return semrel.build([write_wndb(folder / "dict")], folder / "tiny.kb")
+
+
+@pytest.fixture(scope="session")
+def corpus_of(tmp_path_factory):
+    def build(documents, **options):
+        folder = tmp_path_factory.mktemp("corpus")
+        (folder / "documents.txt").write_text("\n".join(documents), encoding="utf-8")
+        return semrel.build([folder / "documents.txt"], folder / "corpus.kb", **{"language": "en", **options})
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def corpus(corpus_of):
+    return corpus_of(DOCUMENTS)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command, which must succeed, and return what it printed."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert status == 0, printed.err
+        return printed.out
+
+    return run
+
+
+@pytest.fixture
+def cli_error(capsys):
+    """Run the command, which must fail with one line, and return that line."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert status != 0
+        assert printed.out == ""
+        assert printed.err.count("\n") == 1
+        return printed.err
+
+    return run

@@ -1,0 +1,51 @@
+"""The examples in the docs run, and imports go one way."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from tiny import DOCUMENTS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LAYERS = ["version", "errors", "core", "text", "store", "knowledge", "readers", "builder", "measures", "evaluation"]
+LAYERS += ["source", "api", "__init__", "cli", "__main__"]
+
+
+def examples(page, language):
+    return "\n".join(re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL))
+
+
+@pytest.fixture
+def folder_of_examples(wordnet, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
+    Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
+    Path("ratings.csv").write_text("word1,word2,rating\ncar,bus,4\ncar,wheel,3\ncar,cat,1\n")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "pycon")], ids=lambda page: page.name)
+def test_python_examples(folder_of_examples, page):
+    session = doctest.DocTestParser().get_doctest(examples(page, "pycon"), {}, page.name, str(page), 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(session)
+    assert (failed, tried > 0) == (0, True)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "console")], ids=lambda page: page.name)
+def test_command_examples(folder_of_examples, cli, page):
+    """What a command is shown to print must match. One shown without output must only succeed."""
+    for example in f"\n{examples(page, 'console')}".split("\n$ ")[1:]:
+        command, _, shown = example.partition("\n")
+        printed = cli(*shlex.split(command, comments=True)[1:])
+        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert doctest.OutputChecker().check_output(shown.strip() or "...", printed, flags), printed
+
+
+def test_imports_run_one_way():
+    package = ROOT / "src/semrel"
+    for path in package.rglob("*.py"):
+        layer = path.relative_to(package).parts[0].removesuffix(".py")
+        for imported in re.findall(r"^\s*from semrel\.(\w+)", path.read_text(), re.MULTILINE):
+            assert LAYERS.index(imported) <= LAYERS.index(layer), f"{path} imports {imported}"

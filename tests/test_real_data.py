@@ -1,0 +1,90 @@
+"""Agreement with reference programs, and with human ratings."""
+
+import csv
+import random
+import shutil
+
+import numpy as np
+import pytest
+
+import semrel
+from semrel.evaluation.datasets import DATASETS, load_ratings
+from semrel.readers.wndb import open_database
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "share"),
+    [
+        ("path", "Rad89", 0.99),
+        ("lch", "LC98", 0.99),
+        ("wup", "WuP94", 0.97),
+        ("res", "Res95", 0.99),
+        ("lin", "Lin98", 0.99),
+        ("jcn", "JC97", 0.99),
+    ],
+)
+def test_agreement_with_wordnet_similarity(wordnet, data, name, preset, share):
+    with (data / "oracle/synset_pairs.tsv").open() as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["wps1"] != row["wps2"]]
+    theirs = np.array([float(row[f"wns_{name}"]) for row in rows])
+    for left, right in (("wps1", "wps2"), ("nltk1", "nltk2")):
+        ours = wordnet.measure(preset).scores([(row[left], row[right]) for row in rows])
+        close = abs(ours - theirs) <= (0.005 * theirs if name in ("res", "lin", "jcn") else 1e-6)
+        assert close[theirs != 0].mean() >= share
+
+
+def test_synsets_and_noun_paths_agree_with_nltk(wordnet, wordnet_files, tmp_path, monkeypatch):
+    import nltk
+
+    folder = tmp_path / "corpora/wordnet"
+    folder.mkdir(parents=True)
+    (folder / "lexnames").write_text("".join(f"{number:02}\tfile{number}\t1\n" for number in range(45)))
+    for name, content in {"index.sense": b"", **open_database(wordnet_files).files}.items():
+        (folder / name).write_bytes(content)
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    peer = nltk.corpus.wordnet
+    synsets = random.Random(0).sample(list(peer.all_synsets()), 2000)
+    for synset in synsets:
+        (sense,) = wordnet.senses(synset.name())
+        assert sense.lemmas == tuple(lemma.replace("_", " ") for lemma in synset.lemma_names())
+    nouns = [synset for synset in synsets if synset.pos() == "n"]
+    pairs = list(zip(nouns[:500], nouns[500:], strict=False))
+    ours = wordnet.measure("path").scores([(left.name(), right.name()) for left, right in pairs])
+    assert ours == pytest.approx([left.path_similarity(right) for left, right in pairs])
+
+
+def test_wordnets_counts(wordnet):
+    counts = wordnet.info()["counts"]
+    assert (counts["concepts"], counts["words"]) == (82_115 + 13_767 + 18_156 + 3_621, 147_306)
+    assert wordnet._knowledge.lexicon.counts.sum() == 249_492
+
+
+def spearman(measure, dataset):
+    return semrel.evaluate([measure], [dataset]).results[0].spearman
+
+
+@pytest.mark.parametrize(("dataset", "least"), [("ws353", 0.76), ("rg65", 0.87), ("men-test", 0.81)])
+def test_related_on_wordnet(wordnet, data, dataset, least):
+    assert spearman(wordnet.measure(), dataset) >= least
+
+
+def test_nrd_esa_and_ngd_on_wikipedia(data, tmp_path):
+    wikipedia = semrel.build([data / "corpora/enwiki-2015"], tmp_path / "enwiki.kb")
+    nrd, esa, ngd = (spearman(wikipedia.measure(name), "ws353") for name in ("nrd", "esa", "ngd"))
+    shutil.rmtree(wikipedia.path)
+    assert nrd >= 0.71
+    assert esa >= 0.69
+    assert nrd > ngd
+
+
+def test_german_is_detected_and_its_nouns_are_found(data, tmp_path):
+    source = semrel.build([data / "corpora/dewiki-2900.jsonl.zst"], tmp_path / "dewiki.kb")
+    assert (source.language, source.info()["counts"]["documents"]) == ("de", 2898)
+    assert source.measure().score("Autos", "Fahrzeug") > source.measure().score("Autos", "Gemüse")
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_each_data_set_reads_alike_by_name_and_as_a_file(data, name):
+    named, as_file = load_ratings(name), load_ratings(data / "gold" / DATASETS[name].url.rpartition("/")[2])
+    assert len(named.ratings) == DATASETS[name].pairs
+    assert (named.left, named.right, named.ratings.tolist()) == (as_file.left, as_file.right, as_file.ratings.tolist())

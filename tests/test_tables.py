@@ -1,0 +1,124 @@
+"""Files of pairs and ratings, and evaluation on them."""
+
+from math import isnan
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import pearsonr, spearmanr
+
+import semrel
+from semrel.evaluation.ratings import read_ratings
+from semrel.readers.tables import read_pairs
+
+ROWS = [("dog", "cat", 3.5), ("null", "NA", 1.0), ("Käse", "007", 0.25), ("nan", "true", 2.0), ("Tür", "Größe", 4.0)]
+
+
+def lines(pattern, comma=False):
+    cells = [(a, b, str(rating).replace(".", "," if comma else ".")) for a, b, rating in ROWS]
+    return "".join(
+        pattern.format(*row, n=n, low=ROWS[n - 1][2] - 1, high=ROWS[n - 1][2] + 1) + "\n"
+        for n, row in enumerate(cells, 1)
+    )
+
+
+def saved(tmp_path, content):
+    path = tmp_path / "table.txt"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(lines(delimiter.join(["{}"] * 3)) for delimiter in (",", ", ", "\t", ";", ":", "|", " ", "   ")),
+        *(lines(delimiter.join(["{}"] * 3), comma=True) for delimiter in ("\t", ";", " ")),
+        lines('"{}","{}","{}"', comma=True),
+        "Word 1,Word 2,Human (mean)\n" + lines("{},{},{}"),
+        "Word 1 Word 2 Human (mean)\n" + lines("{} {} {}"),
+        "#Wort:Anderes:Wert:POS1:POS2\n" + lines("{}:{}:{}:n:v"),
+        "# A comment, with a comma\n# Word 1\tWord 2\tScore\n" + lines("{}\t{}\t{}"),
+        "Pilot study;;\nExported;2024-01-02;\n;;\nthis;that;wie nah\n" + lines("{};{};{}\n;;", comma=True),
+        "sep=;\n" + lines("{};{};{}"),
+        "id,cue,response,rating,sd\n" + lines("{n},{},{},{},0.5"),
+        "rater,score,word2,word1\n" + lines("ann,{2},{1},{0}"),
+        lines("{n},{},{},{}"),
+        lines("{},{},{},a remark"),
+        lines("{0},{1},{low},{high},{2}"),
+        lines("{}-n {}-j {}"),
+        *(lines("{};{};{}").replace("\n", "\r\n").encode(codec) for codec in ("utf-8-sig", "utf-16", "cp1252")),
+    ],
+)
+def test_ratings_as_people_save_them(tmp_path, content):
+    ratings = read_ratings(saved(tmp_path, content), "mine")
+    assert list(zip(ratings.left, ratings.right, ratings.ratings, strict=True)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lines("{},{},{}") + "bus,car,high\n", "line 6: the rating 'high' is not a number"),
+        ("a,b,c\nbus,car,\n" + lines("{},{},{}"), "line 2: the rating is missing"),
+        ("bus,car\n" + lines("{},{},{}"), "line 1: the rating is missing"),
+        (lines("{},{},{}") + "bus\n", "line 6: expected two words"),
+        (lines("{},{},{}") + ",bus,1\n", "line 6: a word is missing"),
+        ("a,b,score\n" + lines("{},{},{}", comma=True), "line 2: more cells"),
+        (lines("{},{},{},7"), "--columns 1,2,3"),
+        (lines("ann,{},{},{}"), "--columns"),
+        (lines("{},{}"), "no column of ratings"),
+        ("\n\n", "no pairs"),
+    ],
+)
+def test_doubt_and_damage_are_named(tmp_path, content, message):
+    with pytest.raises(semrel.InputError, match=message):
+        read_ratings(saved(tmp_path, content), "mine")
+
+
+def test_columns_settle_doubt(tmp_path):
+    path = saved(tmp_path, "who,this,that,day 1,day 2\n" + lines("ann,{},{},7,{}"))
+    for columns in (["this", "that", "Day 2"], [2, 3, 5]):
+        assert read_ratings(path, "mine", columns).ratings.tolist() == [rating for *_, rating in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("content", "header", "pairs"),
+    [
+        ("car,bus\n", None, [("car", "bus")]),
+        ("ice cream,hot dog\n1984,2001\n", None, [("ice cream", "hot dog"), ("1984", "2001")]),
+        ("1984, 2001\n", None, [("1984", "2001")]),
+        ("My pairs\nWord1;Word2\ncar;bus\n", ["Word1", "Word2"], [("car", "bus")]),
+        ("car,bus\nleft,right\n", None, [("car", "bus"), ("left", "right")]),
+        ('"Yes," he said\tno, never\n', None, [('"Yes," he said', "no, never")]),
+        ('"two\nlines",car\nbus,\n', None, [("two\nlines", "car"), ("bus", "")]),
+        ("dog#n#1 cat.n.01\n", None, [("dog#n#1", "cat.n.01")]),
+    ],
+)
+def test_pairs(tmp_path, content, header, pairs):
+    table = read_pairs(saved(tmp_path, content))
+    assert table.header == header
+    assert list(zip(table.column(table.left), table.column(table.right), strict=True)) == pairs
+
+
+@settings(max_examples=400)
+@given(st.text('ab1.,;\t "#\n\r', max_size=30))
+def test_fuzzed_tables_are_read_or_refused(tmp_path, content):
+    try:
+        ratings = read_ratings(saved(tmp_path, content), "mine")
+    except semrel.Error as error:
+        assert "table.txt" in str(error)
+    else:
+        assert len(ratings.left) == len(ratings.right) == len(ratings.ratings) > 0
+
+
+def test_uncovered_pairs_rank_lowest_and_are_counted(tiny, tmp_path):
+    path = saved(tmp_path, "dog,puppy,4\ndog,cat,3\ndog,car,2\nxqzv,car,2.5\ngood,bad,1\n")
+    (result,) = semrel.evaluate([tiny.measure("path")], [path]).results
+    assert result.spearman == pytest.approx(spearmanr([3, 2, 1, 0, 0], [4, 3, 2, 2.5, 1])[0])
+    assert result.pearson == pytest.approx(pearsonr([1 / 2, 1 / 3, 1 / 5, 1 / 5, 1 / 5], [4, 3, 2, 2.5, 1])[0])
+    assert (result.covered, result.pairs, result.coverage, result.uncovered) == (3, 5, 0.6, "ranked lowest")
+
+
+def test_no_coverage_gives_no_correlation(tiny, tmp_path):
+    report = semrel.evaluate([tiny.measure()], [saved(tmp_path, "xq,zv,1\nqq,zz,2\n")])
+    assert isnan(report.results[0].spearman)
+    assert report.to_dict()["results"][0]["pearson"] is None
