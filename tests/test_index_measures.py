@@ -90,7 +90,7 @@ def source(corpus_of, documents):
     return corpus_of(documents, stem=False)
 
 
-@pytest.mark.parametrize("options", [{}, {"min_df": 12}, {"min_words": 30}])
+@pytest.mark.parametrize("options", [{}, {"min_df": 12}, {"min_words": 10}])
 @pytest.mark.parametrize("name", ["esa", "nrd", "ngd"])
 def test_equals_the_reference(source, documents, name, options):
     reference = Reference(documents, **options)

@@ -115,10 +115,10 @@ def test_digits_umlauts_and_long_words_are_kept(corpus_of, word):
 
 
 def test_a_word_in_more_than_65535_documents(corpus_of):
-    source = corpus_of(["common half"] * 35_000 + ["common"] * 35_000 + ["other " * 70_000] * 10)
+    source = corpus_of(["common half"] * 35_000 + ["common"] * 35_000 + ["rare " * 70_000] * 10)
     assert source.measure("ngd").score("common", "half") == approx(exp(-2 * log(2) / log(70_010 / 35_000)))
     assert source.measure("nrd").nearest("half", 1)[0][0] == "common"
-    assert source.measure("esa").explain("common", "other").figures["with right"] == 10
+    assert source.measure("esa").explain("common", "rare").figures["with right"] == 10
 
 
 def test_a_word_in_every_document(corpus_of):

@@ -133,7 +133,8 @@ def test_3_an_unsupported_measure_lists_the_supported_ones(corpus, name):
         corpus.measure(name)
 
 
-def test_3_every_preset_runs_on_a_source(tiny, corpus):
+def test_3_every_preset_runs_on_a_source(tiny, corpus_of):
+    corpus = corpus_of([text * 40 for text in DOCUMENTS])
     for label in PRESETS:
         measure = (tiny if tiny.supports(label) else corpus).measure(label)
         assert measure.label == label
@@ -171,7 +172,7 @@ def test_4_sense_syntax_that_names_no_sense_is_an_error(case, sense):
 
 
 def test_4_inflections_and_reading_options(on_wordnet):
-    assert on_wordnet().score("geese", "duck") == on_wordnet().score("goose", "duck")
+    assert on_wordnet(pos="n").score("geese", "duck") == on_wordnet(pos="n").score("goose", "duck")
     assert isnan(on_wordnet(lemmatize="never").score("geese", "duck"))
     assert isnan(on_wordnet(case="exact").score("Goose", "duck"))
     assert on_wordnet(case="exact").score("geese", "duck") > 0

@@ -46,6 +46,7 @@ def saved(tmp_path, content):
         lines("{},{},{},a remark"),
         lines("{0},{1},{low},{high},{2}"),
         lines("{}-n {}-j {}"),
+        "this,that,rater1,rater2,mean\n" + lines("{0},{1},{low},{high},{2}"),
         *(lines("{};{};{}").replace("\n", "\r\n").encode(codec) for codec in ("utf-8-sig", "utf-16", "cp1252")),
     ],
 )

@@ -125,7 +125,7 @@ def measures(
         measure = MEASURES[parse(PRESETS.get(name, name))[0]]
         record = {"name": name, "needs": measure.needs}
         if opened:
-            record["range"] = "{:.4g} to {:.4g}".format(*opened.measure(name).range)
+            record["range"] = "" if name in PRESETS else "{:.4g} to {:.4g}".format(*opened.measure(name).range)
         if name in PRESETS:
             records.append({**record, "description": f"= {PRESETS[name]}", "options": "", "citation": ""})
         else:

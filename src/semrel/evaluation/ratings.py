@@ -77,13 +77,14 @@ def _is_numbering(table: PairTable, column: int, name: str | None) -> bool:
 
 
 def _mean_columns(table: PairTable, numeric: list[int]) -> list[int]:
-    """The first or last column, if it is the mean of the others: each of those is one rater."""
+    """The first or last of several columns, if the others are single raters: it is their mean, or alone has fractions."""
     values = np.ma.masked_invalid([_values(table, column) for column in numeric])
-    means = (
-        (numeric[0], values[0] - values[1:].mean(axis=0)),
-        (numeric[-1], values[-1] - values[:-1].mean(axis=0)),
-    )
-    return [column for column, gaps in means if len(numeric) > 2 and np.ma.abs(gaps).max() <= 0.051]
+    found = []
+    for column, own, others in ((numeric[0], values[0], values[1:]), (numeric[-1], values[-1], values[:-1])):
+        is_mean = np.ma.abs(own - others.mean(axis=0)).max() <= 0.051
+        if len(others) > 1 and (is_mean or (len(others) > 4 and (own % 1).any() and not (others % 1).any())):
+            found.append(column)
+    return found
 
 
 def _values(table: PairTable, column: int) -> Floats:

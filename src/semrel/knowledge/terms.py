@@ -19,6 +19,9 @@ class TermReader:
         """Terms whose document frequency in `frequencies` is 0 are unknown."""
         self._index, self._analyzer, self._frequencies = index, analyzer, frequencies
 
+    def unfiltered(self) -> "TermReader":
+        return TermReader(self._index, self._analyzer)
+
     def rows(self, texts: Sequence[str]) -> Rows:
         """Each text's terms, sorted, with their counts. Empty unless more than half of its words are known."""
         words, offsets = self._analyzer.content_words_of(texts)

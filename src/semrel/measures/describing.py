@@ -18,6 +18,8 @@ def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> R
     if not text.is_known:
         suggestions = _near_spellings(ignored[0], reader) if ignored else []
         problem = _why_unknown(query, text, knowledge.name)
+        if isinstance(reader, TermReader) and reader.unfiltered().text(query).is_known:
+            problem, suggestions = f"the options min_words, min_df or sample leave out {ignored[0]!r}", []
         if suggestions:
             problem += f" (did you mean {', '.join(suggestions)}?)"
         return Reading(query, "unknown", ignored=ignored, problem=problem, suggestions=suggestions)

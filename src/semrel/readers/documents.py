@@ -80,12 +80,13 @@ def read_csv(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
 
 
 def _csv_records(path: Path, layout: Layout) -> Iterator[tuple[str, str]]:
-    text = files.lines(path, layout.encoding)
-    head = list(islice(text, _ROWS_ABOVE_HEADER + 1))
+    head = list(islice(files.lines(path, layout.encoding), _ROWS_ABOVE_HEADER + 1))
     if not "".join(head).strip():
         return
     above, delimiter = header_line(head, layout) or _first_line(head)
-    rows = files.delimited_rows(path, chain(["\n"] * above, head[above:], text), delimiter)
+    rows = files.delimited_rows(
+        path, lambda: chain(["\n"] * above, islice(files.lines(path, layout.encoding), above, None)), delimiter
+    )
     _, header = next(rows, (0, list[str]()))
     text_field, title_field = layout.fields(path, header)
     text_column = header.index(text_field)

@@ -3,7 +3,8 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
@@ -106,6 +107,7 @@ def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[bytes]
 
 def _codec(encoding: str) -> codecs.CodecInfo:
     try:
+        "".encode(encoding)  # refuses codecs such as hex, which make no text
         return codecs.lookup(encoding)
     except LookupError:
         raise UsageError(f"unknown encoding {encoding!r}: use a name such as utf-8 or cp1252") from None
@@ -120,9 +122,14 @@ def _detect_encoding(path: Path, head: bytes) -> str:
     return found["encoding"]
 
 
-def delimited_rows(path: Path, text: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the line on which it starts."""
-    rows = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+def delimited_rows(path: Path, read: Callable[[], Iterable[str]], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with the line on which it starts. `read` gives the lines, and may be called twice."""
+    rows = csv.reader(read(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    if delimiter == "\t":
+        try:
+            deque(csv.reader(read(), delimiter="\t", skipinitialspace=True, strict=True), maxlen=0)
+        except csv.Error:  # many programs write tabs with no quoting, so that a quotation mark is just text
+            rows = csv.reader(read(), delimiter="\t", quoting=csv.QUOTE_NONE)
     line = 1
     try:
         for row in rows:
@@ -131,4 +138,4 @@ def delimited_rows(path: Path, text: Iterable[str], delimiter: str) -> Iterator[
             line = rows.line_num + 1
     except csv.Error as error:
         problem = f'unbalanced quotes ({error}): put the whole cell in quotes and write " inside it as ""'
-        raise InputError.at(path, line, problem.replace("\t", "\\t")) from None
+        raise InputError.at(path, line, problem) from None

@@ -95,13 +95,14 @@ def read_words(path: Path, encoding: str | None = None) -> list[str]:
 def _split(path: Path, lines: list[str], delimiter: str) -> list[Row]:
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    try:
-        return list(files.delimited_rows(path, lines, delimiter))
-    except InputError:
-        if delimiter != "\t":
-            raise
-    # Programs mostly write tab-separated files with no quoting, so a quotation mark there is just text.
-    return [(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines, 1) if line.strip()]
+        lines[:_ROWS_ABOVE_DATA] = map(_join_column_names, lines[:_ROWS_ABOVE_DATA])
+    return list(files.delimited_rows(path, lambda: lines, delimiter))
+
+
+def _join_column_names(line: str) -> str:
+    """Keep `Word 1 Word 2 Human (mean)` as three cells."""
+    names = re.fullmatch(r"(.*?\S+ 1) +(\S+ 2)(?: +(\D+))?", line)
+    return " ".join(f'"{name}"' for name in names.groups() if name) if names and '"' not in line else line
 
 
 def _find_delimiter(path: Path, lines: list[str]) -> str:
@@ -156,44 +157,51 @@ def _named_columns(cells: list[str]) -> tuple[int, int] | None:
 
 
 def _find_start(rows: list[Row], names: list[str]) -> tuple[int, bool]:
-    """The first row below any titles, and whether it is a header."""
+    """The first row below any titles, and whether it is a header. Only a header lets rows of two cells be skipped."""
     body = rows[min(len(rows) // 2, _ROWS_ABOVE_DATA) :]
     width = min(_filled(cells) for _, cells in body)
-    always_numbers = [
+    numeric = [
         column
-        for column in _columns_of(body, numeric=True)
+        for column in (_columns_of(body, numeric=True) if width > 2 else ())
         if 2 * sum(column < len(cells) and as_number(cells[column]) is not None for _, cells in body) > len(body)
     ]
-    first = None
+    first = labelled = None
     for place, (_, cells) in enumerate(rows[: _ROWS_ABOVE_DATA + 1]):
         if _filled(cells) < 2:
             continue
-        labels = [column for column in always_numbers if column < len(cells) and _is_word(cells[column])]
-        if always_numbers and not labels and _filled(cells) >= width:
-            return first or (place, False)
+        labels = [column for column in numeric if column < len(cells) and _is_word(cells[column])]
         is_named = set(names) <= set(map(plain_name, cells)) if names else _named_columns(cells) is not None
+        if numeric and not labels and _filled(cells) >= width:
+            first = place if first is None else first
+            break
         # With no numbers to tell by, only a row wider than any title above it can be the header.
-        if is_named and (first is None or always_numbers or _filled(cells) > _filled(rows[first[0]][1])):
+        if is_named and (first is None or numeric or _filled(cells) > _filled(rows[first][1])):
             return place, True
-        if first is None and _filled(cells) >= width and not (cells[0].startswith("#") and not labels):
-            first = place, bool(labels)
-    return first or (0, False)
+        if labelled is None and labels and _filled(cells) >= width:
+            labelled = place
+        if first is None and not cells[0].startswith("#"):
+            first = place
+    return (first or 0, False) if labelled is None else (labelled, True)
 
 
 def _word_columns(path: Path, header: list[str] | None, rows: list[Row]) -> tuple[int, int]:
-    if header and (named := _named_columns(header)):
-        return named
     texts, numbers = _columns_of(rows, numeric=False), _columns_of(rows, numeric=True)
+    if len(texts) > 2:
+        texts = [column for column in texts if not _holds_pos_tags(rows, column)]
+    # `rater1` and `rater2` are named like words, so names count among the text columns first.
+    for columns in (texts, texts + numbers if len(texts) < 2 else []):
+        if named := _named_columns([name if at in columns else "" for at, name in enumerate(header or ())]):
+            return named
     if len(texts) + len(numbers) == 2:
         texts = sorted(texts + numbers)
-    if len(texts) > 2:
-        texts = [
-            c for c in texts if not all(_POS_TAG.fullmatch(cells[c].strip()) for _, cells in rows if c < len(cells))
-        ]
     # Text to the right of the ratings is commentary.
     if len(texts) == 2 or (len(texts) > 2 and any(texts[1] < column < texts[2] for column in numbers)):
         return texts[0], texts[1]
     raise InputError(f"cannot tell which columns of {path} hold the two words: pass --columns, as in --columns 1,2")
+
+
+def _holds_pos_tags(rows: list[Row], column: int) -> bool:
+    return all(_POS_TAG.fullmatch(cells[column].strip()) for _, cells in rows if column < len(cells))
 
 
 def _place(path: Path, column: Column, header: list[str] | None, rows: list[Row]) -> int:

@@ -61,7 +61,7 @@ def analyzer_for(
 def detect_language(texts: Sequence[str]) -> str:
     """The texts' language, if it is clear both from all of them together and from most passages."""
     identifier = language_identifier()
-    whole = "\n".join(texts)
+    whole = " ".join(" ".join(texts).split())
     step = max(_PASSAGE, len(whole) // _MOST_PASSAGES)
     passages = [whole[at : at + _PASSAGE] for at in range(0, max(len(whole) - _PASSAGE, 0) + 1, step)]
     (best, probability), (second, _) = identifier.rank(" ".join(passages) if passages[1:] else whole)[:2]

@@ -15,7 +15,7 @@ _TOKEN = regex.compile(
     rf"(?V1)({_SPACED_LETTER}[{_SPACED_LETTER}\p{{M}}]*)|((?:[{_UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}*)+)"
 )
 # Text with neither marks nor unspaced scripts, which is most text, splits alike under a much quicker pattern.
-_BEYOND_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u2010-\u20cf]")
+_BEYOND_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u2010-\u206f\u20a0-\u20bf]")
 _SIMPLE_TOKEN = re.compile(r"[^\W_]+")
 # Soft hyphens, joiners and direction marks. The zero-width space stays: it separates words.
 _INVISIBLE = regex.compile(r"(?V1)[\p{Cf}--\u200b]")
