@@ -162,7 +162,7 @@ def test_4_a_text_needs_more_than_half_of_its_content_words(case):
     assert explanation.left.ignored == ["xqzv"]
 
 
-@pytest.mark.parametrize("sense", ["dog#n#99", "dog.n.00", "xqzv.n.01", "dog#x#1", "car#r"])
+@pytest.mark.parametrize("sense", ["dog#n#99", "dog.n.00", "xqzv.n.01", "dog#x#1", "dog#n#", "dog#n#-1", "car#r"])
 def test_4_sense_syntax_that_names_no_sense_is_an_error(case, sense):
     source, measure = case
     assert sense not in source

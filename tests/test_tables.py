@@ -39,6 +39,7 @@ def saved(tmp_path, content):
         "#Wort:Anderes:Wert:POS1:POS2\n" + lines("{}:{}:{}:n:v"),
         "# A comment, with a comma\n# Word 1\tWord 2\tScore\n" + lines("{}\t{}\t{}"),
         "Pilot study;;\nExported;2024-01-02;\n;;\nthis;that;wie nah\n" + lines("{};{};{}\n;;", comma=True),
+        "```csv\n" + lines("{},{},{},").replace("3.5", "３．５") + "```\n",
         "sep=;\n" + lines("{};{};{}"),
         "id,cue,response,rating,sd\n" + lines("{n},{},{},{},0.5"),
         "rater,score,word2,word1\n" + lines("ann,{2},{1},{0}"),

@@ -1,6 +1,7 @@
 """The `semrel` command. Commands import the library when they run, so that help and mistakes are answered at once."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -70,6 +71,8 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing Numba leaves many lasting objects, which the collector would scan again and again, and on exit.
     gc.set_threshold(1_000_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe gets UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     status = main()
     gc.freeze()
     sys.exit(status)

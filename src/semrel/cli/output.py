@@ -18,6 +18,7 @@ _MOST_DRAWN_ROWS = 1000
 _MOST_DRAWN_COLUMNS = 12
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 # What a spreadsheet would run. A signed number is harmless.
+_FORMULA_SIGN = re.compile(r"[=+\-@]")
 _FORMULA = re.compile(r"\s*(?![-+][\d.,]+([eE][-+]?\d+)?\s*$)[=+\-@]")
 
 
@@ -71,7 +72,9 @@ def write_records(records: Sequence[Mapping[str, object]], as_json: bool) -> Non
 
 
 def _as_text(row: Sequence[str]) -> Sequence[str]:
-    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] if any(map(_FORMULA.match, row)) else row
+    if not _FORMULA_SIGN.search("".join(row)):
+        return row
+    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
 
 
 def _draw(header: Sequence[str] | None, rows: list[Sequence[str]]) -> None:

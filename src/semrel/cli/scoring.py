@@ -1,5 +1,6 @@
 """The commands score, matrix, nearest and explain."""
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -62,13 +63,18 @@ def _score_table(table: "PairTable", measures: "list[semrel.Measure]", output: P
     left, right = table.column(table.left), table.column(table.right)
     scores = [measure.scores(left, right).tolist() for measure in measures]
     labels = [measure.label for measure in measures]
-    width = max(len(table.header or ()), max(len(cells) for _, cells in table.rows))
-    rows = (cells + [""] * (width - len(cells)) for _, cells in table.rows)
-    header = table.header and table.header + [""] * (width - len(table.header))
+    # Rows are padded to one width. Separators that trail every row make no column.
+    width = max(table.left, table.right) + 1
+    for cells in chain([table.header or []], (cells for _, cells in table.rows)):
+        while len(cells) > width and any(cells[width:]):
+            width += 1
+    padding = [""] * width
+    rows = (cells if len(cells) == width else (cells + padding)[:width] for _, cells in table.rows)
+    header = table.header and (table.header + padding)[:width]
     if json:
         unnamed = {table.left: "left", table.right: "right"}
         names = _distinct(
-            [name or unnamed.get(at, f"column {at + 1}") for at, name in enumerate(header or [""] * width)] + labels
+            [name or unnamed.get(at, f"column {at + 1}") for at, name in enumerate(header or padding)] + labels
         )
         records = [dict(zip(names, [*cells, *added], strict=True)) for cells, *added in zip(rows, *scores, strict=True)]
         out.write_json(records, output)

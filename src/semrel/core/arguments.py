@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from semrel.core.arrays import Array
-from semrel.core.repeats import without_repeats
+from semrel.core.repeats import number_strings
 from semrel.errors import UsageError
 
 
@@ -47,12 +47,8 @@ def numbered_pairs(
         if size != len(right):
             raise UsageError(f"left has {size} items and right has {len(right)}: they must be aligned")
         listed = listed + right
-    if found := without_repeats(listed, pairs=right is None):
-        objects, places = found
-        queries, numbers = _numbered(objects)
-        places = places if len(queries) == len(objects) else numbers[places]
-    else:
-        queries, places = _numbered(_sides(listed) if right is None else listed)
+    found = number_strings(listed, pairs=right is None)
+    queries, places = found or _numbered(_sides(listed) if right is None else listed)
     return queries, places[:size], places[size:]
 
 

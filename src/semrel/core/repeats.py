@@ -1,36 +1,40 @@
-"""Finding the repeated objects of a long list by their addresses.
+"""Numbering the strings of a long list without iterating over it in Python.
 
-A large batch mostly names a few thousand strings again and again, and merely iterating over it in Python takes
-several times as long as scoring it. This kernel holds the GIL, uses only CPython's stable ABI, and changes no object.
+That iteration would take several times as long as scoring the pairs does. This kernel holds the GIL, uses only
+CPython's stable ABI, and changes no object.
 """
 
 from typing import Any
 
 import numba
 import numpy as np
-from numba.types import ExternalFunction, intp, void
+from numba.types import ExternalFunction, intc, intp, void
 
 from semrel.core.arrays import Array
 
 _list_item = ExternalFunction("PyList_GetItem", intp(intp, intp))
 _tuple_size = ExternalFunction("PyTuple_Size", intp(intp))
 _tuple_item = ExternalFunction("PyTuple_GetItem", intp(intp, intp))
+_string_length = ExternalFunction("PyUnicode_GetLength", intp(intp))
+_compare_strings = ExternalFunction("PyUnicode_Compare", intc(intp, intp))
+_hash = ExternalFunction("PyObject_Hash", intp(intp))
 _clear_error = ExternalFunction("PyErr_Clear", void())
 
-_SHORTEST = 50_000  # a shorter list is not worth loading the kernel for
-_MEMO_BITS = 17
+_SHORTEST = 20_000  # a shorter list is not worth loading the kernel for
+_MOST_DISTINCT = 200_000
+_SLOTS = 1 << 18
 
 
-def without_repeats(listed: list[Any], *, pairs: bool) -> tuple[list[Any], Array] | None:
-    """Objects, nearly all distinct, and the place among them of each item or, with `pairs`, of each side.
+def number_strings(listed: list[Any], *, pairs: bool) -> tuple[list[str], Array] | None:
+    """The distinct strings, and the place among them of each item or, with `pairs`, of all left and all right sides.
 
-    The places of all left sides come first. None if there is little to gain, or if a pair is no tuple of two.
+    None if the list is short, has very many distinct strings, or holds anything but strings or tuples of two.
     """
     if len(listed) < _SHORTEST:
         return None
     places = np.empty((1 + pairs, len(listed)), np.int64)
-    firsts = np.empty((places.size // 4, 2), np.int64)
-    count = _find_repeats(id(listed), np.zeros((1 << _MEMO_BITS, 2), np.int64), places, firsts)
+    known, firsts = np.empty((2, _MOST_DISTINCT, 2), np.int64)
+    count = _number(id(listed), np.full(_SLOTS, -1, np.int32), known, firsts, places)
     if count < 0:
         return None
     items, sides = firsts[:count].T.tolist()
@@ -39,23 +43,28 @@ def without_repeats(listed: list[Any], *, pairs: bool) -> tuple[list[Any], Array
 
 
 @numba.njit(cache=True, _nrt=False)  # type: ignore[untyped-decorator]
-def _find_repeats(listed: int, memo: Array, places: Array, firsts: Array) -> int:
-    """The memo holds (address, place) in two slots per hash, and forgets on a third: that only costs a repeat."""
+def _number(listed: int, slots: Array, known: Array, firsts: Array, places: Array) -> int:
+    """`known` gets each distinct string's address and hash, and `firsts` its item and side."""
     count, in_pairs = 0, len(places) == 2
     for index in range(places.shape[1]):
         item = _list_item(listed, index)
-        if item == 0 or (in_pairs and _tuple_size(item) != 2):
-            _clear_error()
-            return -1
+        is_pair = item != 0 and in_pairs and _tuple_size(item) == 2
         for side in range(len(places)):
-            address = _tuple_item(item, side) if in_pairs else item
-            slot = (address * 0x1E3779B97F4A7C15 >> 40) & (len(memo) - 1)
-            slot ^= (memo[slot, 0] != address) & (memo[slot, 0] != 0)
-            if memo[slot, 0] != address:
-                if count == len(firsts):
-                    return -1
-                memo[slot, 0], memo[slot, 1] = address, count
+            string = _tuple_item(item, side) if is_pair else item
+            if item == 0 or is_pair != in_pairs or _string_length(string) < 0 or count == len(known):
+                _clear_error()
+                return -1
+            digest = _hash(string)
+            slot = digest & (len(slots) - 1)
+            while slots[slot] >= 0:
+                other, its_digest = known[slots[slot], 0], known[slots[slot], 1]
+                if other == string or (its_digest == digest and _compare_strings(other, string) == 0):
+                    break
+                slot = (slot + 1) & (len(slots) - 1)
+            if slots[slot] < 0:
+                slots[slot] = count
+                known[count, 0], known[count, 1] = string, digest
                 firsts[count, 0], firsts[count, 1] = index, side
                 count += 1
-            places[side, index] = memo[slot, 1]
+            places[side, index] = slots[slot]
     return count

@@ -16,7 +16,11 @@ from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, POS_NAMES, Lexic
 from semrel.text.analyzer import Analyzer
 from semrel.text.tokens import key, spelling, tokens, without_accents
 
-_SENSE_SYNTAX = re.compile(r"([^#]{1,80}?)(?:#([a-z])(?:#(\d{1,9}))?|\.([nvasr])\.(\d{1,9}))", re.IGNORECASE)
+_SENSE_SYNTAX = re.compile(
+    r"(?P<lemma>[^#]{1,80}?)"
+    r"(#(?P<pos>[nvasr]|\w(?=#))(#(?P<number>\S{0,9}))?|\.(?P<dot_pos>[nvasr])\.(?P<dot_number>\d{1,9}))",
+    re.IGNORECASE,
+)
 # A form that is a word of its own also stands for a base form tagged this often, and this many times as often.
 _DOMINANT = 5
 _LONGEST_PHRASE = 4
@@ -55,6 +59,8 @@ class Reader:
         self._exact_case = case == "exact"
         self._lemmatize = lemmatize
         self.settings = [pos, case, lemmatize]
+        self.text = lru_cache(1 << 8)(self._read_text)
+        self._any_base = lru_cache(1 << 15)(self._find_any_base)
         self._entry = lru_cache(1 << 15)(self._find_entry)
 
     def rows(self, queries: Sequence[str]) -> Rows:
@@ -80,7 +86,7 @@ class Reader:
         """The query's senses in every part of speech. Empty if it is unknown or a text."""
         return self._entry(query) if len(query) <= _LONGEST_ENTRY or len(key(query)) <= _LONGEST_ENTRY else []
 
-    def text(self, query: str) -> Text:
+    def _read_text(self, query: str) -> Text:
         """Read a query that is no entry, taking the longest phrases that are."""
         words = tokens(query)
         text, start = Text([], []), 0
@@ -95,11 +101,21 @@ class Reader:
         return text
 
     def _phrase_length(self, words: list[str]) -> int:
+        """In running text, only a phrase's first or last word is taken to be inflected."""
+        find, folded = self.lexicon.words.find, [word.casefold() for word in words]
         for length in range(len(words), 1, -1):
             # `look at` and `run on` are entries, but in running text they are mostly just two words.
-            if not self._analyzer.is_stop_word(words[length - 1]) and self.senses(" ".join(words[:length])):
+            if self._analyzer.is_stop_word(words[length - 1]):
+                continue
+            first, *middle, last = folded[:length]
+            ends = {(first, last), (first, self._any_base(last)), (self._any_base(first), last)}
+            spellings = (joint.join([start, *middle, end]) for start, end in ends for joint in " -")
+            if any(find(phrase) != MISSING for phrase in spellings) and self.senses(" ".join(words[:length])):
                 return length
         return 1
+
+    def _find_any_base(self, form: str) -> str:
+        return next((self.lexicon.words.strings[word] for word, _ in self.lexicon.base_forms(form)), form)
 
     def base_form(self, word: str) -> str:
         """The commonest of the words that a form stands for."""
@@ -113,7 +129,7 @@ class Reader:
     def family(self, query: str) -> set[str]:
         """The query's word and all that it may be an inflection of."""
         named = is_sense_syntax(query) and _SENSE_SYNTAX.fullmatch(spelling(query))
-        form = key(named[1] if named else query)
+        form = key(named["lemma"] if named else query)
         if len(form) > _LONGEST_ENTRY:
             return {form}
         listed = {key(self.lexicon.spellings[sense]) for sense in self.entry(query)}
@@ -170,7 +186,8 @@ class Reader:
 
     def _named_senses(self, query: str, named: re.Match[str]) -> list[int]:
         lexicon = self.lexicon
-        lemma, letter, number = named[1], (named[2] or named[4]).lower(), named[3] or named[5]
+        lemma, letter = named["lemma"], (named["pos"] or named["dot_pos"]).lower()
+        number = named["dot_number"] or named["number"]
         pos = "a" if letter == "s" else letter
         if pos not in PARTS_OF_SPEECH:
             raise UsageError(f"{query!r} names no sense: the part of speech is one of n, v, a and r")
@@ -179,7 +196,7 @@ class Reader:
         if letter == "s":  # as in NLTK, good.s.02 counts satellite adjectives only
             senses = [sense for sense in senses if lexicon.satellites[sense]]
         numbers = list(dict.fromkeys(lexicon.numbers[senses].tolist()))
-        if not numbers or (number and not 1 <= int(number) <= len(numbers)):
+        if not numbers or not (number is None or (number.isdecimal() and 1 <= int(number) <= len(numbers))):
             kind = "satellite adjective" if letter == "s" else POS_NAMES[pos]
             having = f"{len(numbers) or 'no'} {kind} sense{'' if len(numbers) == 1 else 's'}"
             raise UsageError(f"{query!r} names no sense: {lemma!r} has {having}")

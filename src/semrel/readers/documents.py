@@ -22,6 +22,8 @@ _TEXT_FIELDS = ("text", "body", "content", "contents", "document", "article", "a
 _TITLE_FIELDS = ("title", "headline", "name", "id")
 _DELIMITERS = "\t,;|"
 _ROWS_ABOVE_HEADER = 10
+_SAMPLED_RECORDS = 20
+_FIELD_NAME = re.compile(r"\s*[\w-]{1,30}\s*")
 _VISIBLE = re.compile(rb"\S")
 
 
@@ -43,7 +45,8 @@ class Layout:
         if self.text_field and not texts:
             raise InputError(f"{path} has no field {self.text_field!r} for --text-field; it has {listed}")
         texts = texts or [name for name in names if name.strip() and name not in titles]
-        if len(texts) != 1:
+        # A lone other field is the text, unless it looks like a document of a table with no header.
+        if len(texts) != 1 or not (self.text_field or _FIELD_NAME.fullmatch(texts[0])):
             raise InputError(f"cannot tell which field of {path} is the text: pass --text-field, one of {listed}")
         return texts[0], titles[0] if titles else None
 
@@ -115,21 +118,25 @@ def _first_line(head: Sequence[str]) -> tuple[int, str]:
 
 def read_jsonl(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
     for path in paths:
-        fields, count = None, 0
+        fields, numbered, count = None, False, 0
         for block in files.blocks(path, layout.encoding):
             if not _VISIBLE.search(block.data):
                 continue
-            fields = fields or layout.fields(path, _first_fields(block))
-            titles, texts = _json_columns(block, *fields) or _json_columns_by_line(block, *fields)
+            if fields is None:
+                sample = _sample_record(block)
+                fields = layout.fields(path, list(sample))
+                numbered = isinstance(sample.get(fields[1] or ""), int)
+            titles, texts = _json_columns(block, *fields, numbered) or _json_columns_by_line(block, *fields)
             yield _from_arrow(path, titles, texts, count)
             count += len(texts)
 
 
-def _first_fields(block: Block) -> list[str]:
-    start = len(block.data) - len(block.data.lstrip())
-    end = block.data.find(b"\n", start) + 1 or len(block.data)
-    _, record = next(_json_records(block._replace(data=block.data[:end])), (0, dict[str, Any]()))
-    return list(record)
+def _sample_record(block: Block) -> dict[str, Any]:
+    """The fields of the first records, as any one of them may lack some."""
+    head = b"".join(
+        islice(io.BytesIO(block.data), block.data.count(b"\n", 0, block.data.find(b"{")) + _SAMPLED_RECORDS)
+    )
+    return {name: value for _, record in _json_records(block._replace(data=head)) for name, value in record.items()}
 
 
 def _json_records(block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -146,14 +153,16 @@ def _json_records(block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
         yield number, record
 
 
-def _json_columns(block: Block, text_field: str, title_field: str | None) -> tuple[Any, Any] | None:
+def _json_columns(block: Block, text_field: str, title_field: str | None, numbered: bool) -> tuple[Any, Any] | None:
     """Parse without the GIL. None if any record is unusual: `_json_columns_by_line` reads or names it."""
     import pyarrow as pa
     import pyarrow.json
 
     if not block.data.startswith(b"{"):
         return None
-    schema = pa.schema({name: pa.large_string() for name in (text_field, title_field) if name})
+    schema = pa.schema(
+        {title_field or text_field: pa.int64() if numbered else pa.large_string(), text_field: pa.large_string()}
+    )
     try:
         table = pyarrow.json.read_json(
             pa.BufferReader(block.data),
@@ -203,13 +212,13 @@ def read_parquet(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
             count = 0
             for batch in file.iter_batches(2048, columns=list({text_field, title_field or text_field})):
                 table = pa.table(batch)
-                titles = table[title_field].cast(pa.large_string()) if title_field else None
+                titles = table[title_field] if title_field else None
                 yield _from_arrow(path, titles, table[text_field].cast(pa.large_string()), count)
                 count += len(table)
 
 
 def _from_arrow(path: Path, titles: Any, texts: Any, earlier: int) -> Documents:
-    names = [None] * len(texts) if titles is None else titles.to_pylist()
+    names = [None] * len(texts) if titles is None else titles.cast(texts.type).to_pylist()
     column = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
     if column.null_count:
         column = column.fill_null("")

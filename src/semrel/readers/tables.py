@@ -9,12 +9,14 @@ from pathlib import Path
 
 from semrel.errors import InputError, UsageError
 from semrel.readers import files
+from semrel.text.tokens import normalize
 
 # In order of preference, as a file's cells may well contain the later ones.
 _DELIMITERS = "\t;,|: "
 _SAMPLE = 200  # rows
 _ROWS_ABOVE_DATA = 10
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
+_NO_ROW = re.compile(r'("?sep=.\W*|```\w*)\s*')  # Excel's hint, or the fence around a pasted table
 _POS_TAG = re.compile(r"[nvajrs]|noun|verb|adj|adv", re.IGNORECASE)
 _NOUNS = "word|wort|mot|palabra|term|text|sentence|concept|item|phrase|lemma|sense|stimulus|w|s|t"
 _LEFT = re.compile(rf"({_NOUNS}) ?(1|a|one)|a|x|left|first|source|cue|prime|query|word", re.IGNORECASE)
@@ -26,7 +28,7 @@ Column = int | str  # a number from 1, or a name in the header
 
 def as_number(cell: str) -> float | None:
     """`3.5` or `3,5`. Words such as `nan` and `infinity` are no numbers."""
-    cell = cell.strip()
+    cell = normalize(cell).strip()
     return float(cell.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(cell) else None
 
 
@@ -62,8 +64,9 @@ def read_pairs(
 ) -> PairTable:
     """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
     lines = list(files.lines(path, encoding))
-    if lines and re.match(r'"?sep=.\W*$', lines[0]):  # Excel's own hint
-        lines[0] = "\n"
+    for edge in (0, -1) if lines else ():
+        if _NO_ROW.fullmatch(lines[edge]):
+            lines[edge] = "\n"
     delimiter = _find_delimiter(path, lines)
     rows = _split(path, lines, delimiter)
     names = [plain_name(column) for column in columns or () if isinstance(column, str) and not column.isdecimal()]

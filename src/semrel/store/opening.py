@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,10 @@ class Store:
     def derived(self, recipe: object, compute: Callable[[], Arrays]) -> Arrays:
         """Arrays that follow from the source and a recipe: computed once, then kept beside the source.
 
-        They go when the source is rebuilt. Where the source is read-only they are computed in each process.
+        They go when the source is rebuilt or semrel changes. Where the source is read-only they are computed in each process.
         """
-        digest = hashlib.sha256(json.dumps([__version__, recipe]).encode()).hexdigest()[:24]
-        folder = self.path / self.manifest["generation"] / f"derived-{digest}"
+        digest = hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
+        folder = self.path / self.manifest["generation"] / f"derived-{_code_revision()}-{digest}"
         with suppress(OSError, ValueError):
             return _map_derived(folder)
         arrays = {name: frozen(array) for name, array in compute().items()}
@@ -46,12 +47,24 @@ class Store:
             with ArrayWriter(draft) as writer:
                 writer.append(arrays)
                 (draft / "arrays.json").write_text(json.dumps(writer.finish()))
-            shutil.rmtree(folder, ignore_errors=True)
+            for other in folder.parent.glob("derived-*"):
+                if other == folder or not other.name.startswith(f"derived-{_code_revision()}"):
+                    shutil.rmtree(other, ignore_errors=True)
             draft.rename(folder)
             return _map_derived(folder)
         except (OSError, ValueError):
             shutil.rmtree(draft, ignore_errors=True)
             return arrays
+
+
+@cache
+def _code_revision() -> str:
+    """A digest of the code that derives arrays, so that stale ones are never read."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256(__version__.encode())
+    for layer in ("core", "text", "knowledge", "measures"):
+        for path in sorted((package / layer).glob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 def _map_derived(folder: Path) -> dict[str, Array]:
