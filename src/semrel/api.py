@@ -54,7 +54,7 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
         raise UsageError(f"a source is a name or a path, not {type(source).__name__}")
     if isinstance(source, str) and source in CATALOGUE:
         if CATALOGUE[source].is_built:
-            return Source(open_store(CATALOGUE[source].path), source)
+            return Source(open_store(CATALOGUE[source].path, remedy=f"run `semrel fetch {source}`"), source)
         if source == DEFAULT_SOURCE:
             return fetch(source)
         raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`")
@@ -110,7 +110,7 @@ def fetch(name: str, *, force: bool = False) -> Source:
         with FileLock(entry.path.with_name(f"{name}.lock")):
             if force or not _opens(entry):
                 files = entry.find_input()
-                progress.notice(f"Compiling {name} from {files}. This happens once and takes about 20 seconds.")
+                progress.notice(f"Compiling {name} from {files}. This happens once and takes under a minute.")
                 build([files], entry.path, format="wndb")
     except OSError as error:
         raise SourceError(

@@ -3,11 +3,13 @@
 import gc
 import hashlib
 import json
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
+from itertools import chain, takewhile
 from os import PathLike
 from pathlib import Path
 
@@ -63,11 +65,16 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
     write = _write_wordnet if inputs[0].format == "wndb" else _write_documents
 
     def described(writer: ArrayWriter) -> Manifest:
+        abandoned = threading.Event()
         with _no_cycle_collection(), ThreadPoolExecutor(1) as background:
             if settings.language is None and write is _write_documents:
                 background.submit(language_identifier)  # its model unpacks while the first texts are read
-            checksums = background.map(_checksum, inputs)
-            manifest = write(inputs, settings, writer)
+            checksums = background.map(partial(_checksum, abandoned=abandoned), inputs)
+            try:
+                manifest = write(inputs, settings, writer)
+            except BaseException:
+                abandoned.set()
+                raise
         listed = [
             {"path": str(given.path), "format": given.format, "sha256": checksum}
             for given, checksum in zip(inputs, checksums, strict=True)
@@ -101,13 +108,13 @@ def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWrite
 def _write_wordnet(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
     from semrel.builder.lexicon import write_lexicon  # imports SciPy, which a corpus does not need
 
-    with progress.bar("Compiling the lexicon", 2, " steps") as advance:
+    with progress.stage("Reading WordNet's files"):
         records = wndb.read_wndb(wndb.open_database(inputs[0].path))
-        if not records.senses:
-            raise InputError(f"{inputs[0].path} has no words")
-        advance(1)
-        stem = settings.stem is not False
-        analyzer = analyzer_for(records.language, stem, settings.lemmatize is not False, settings.stop_words)
+    if not records.senses:
+        raise InputError(f"{inputs[0].path} has no words")
+    stem, lemmatize = settings.stem is not False, settings.lemmatize is not False
+    analyzer = analyzer_for(records.language, stem, lemmatize, settings.stop_words)
+    with progress.stage("Building the lexicon and its taxonomy"):
         return {**write_lexicon(records, analyzer, writer), "language_from": "the file"}
 
 
@@ -116,13 +123,16 @@ def _sample(texts: Strings) -> list[str]:
     return [texts.slice(at, at + 1).data[:_SAMPLED_BYTES].tobytes().decode(errors="ignore") for at in chosen]
 
 
-def _checksum(given: Input) -> str:
+def _checksum(given: Input, abandoned: threading.Event) -> str:
     """A file's SHA-256; for a folder, that of its files' digests."""
     digests = []
-    for path in given.files:
+    for path in takewhile(lambda _: not abandoned.is_set(), given.files):
+        digest = hashlib.sha256()
         with files.reading(path), path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return hashlib.sha256(" ".join(digests).encode()).hexdigest() if given.path.is_dir() else digests[0]
+            while not abandoned.is_set() and (chunk := file.read(files.BLOCK_BYTES)):
+                digest.update(chunk)
+        digests.append(digest.hexdigest())
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest() if given.path.is_dir() else "".join(digests)
 
 
 @contextmanager

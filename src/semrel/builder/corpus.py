@@ -63,7 +63,8 @@ def write_corpus(
     if builder is None:
         raise InputError("the input has no document with any text")
     documents = Rows.stored(writer.written(), "index.full.documents")
-    arrays = builder.finish(documents)
+    with progress.stage("Inverting the index"):
+        arrays = builder.finish(documents)
     writer.append(prefixed("index.full", arrays))
     counts["terms"], counts["postings"] = len(arrays["terms.keys"]), len(documents.ids)
     if not counts["terms"]:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +24,13 @@ _FORMULA = re.compile(r"\s*(?![-+][\d.,]+([eE][-+]?\d+)?\s*$)[=+\-@]")
 
 def number(score: float) -> str:
     return "NA" if score != score else f"{score:.10g}"
+
+
+def table_numbers(path: Path | None) -> Callable[[float], str]:
+    """Four decimals for the eye, and ten digits for programs."""
+    from semrel.measures.explanation import short
+
+    return short if path is None and sys.stdout.isatty() else number
 
 
 def show(text: str) -> None:

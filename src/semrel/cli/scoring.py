@@ -56,7 +56,9 @@ def score(
     elif len(chosen) == 1 and output is None:
         print(out.number(scores[chosen[0].label]))
     else:
-        out.write_table(["measure", "score"], ([name, out.number(value)] for name, value in scores.items()), output)
+        out.write_table(
+            ["measure", "score"], ([name, out.table_numbers(output)(value)] for name, value in scores.items()), output
+        )
 
 
 def _score_table(table: "PairTable", measures: "list[semrel.Measure]", output: Path | None, json: bool) -> None:
@@ -80,7 +82,8 @@ def _score_table(table: "PairTable", measures: "list[semrel.Measure]", output: P
         out.write_json(records, output)
         return
     scored = (
-        cells + added for cells, *added in zip(rows, *(map(out.number, column) for column in scores), strict=True)
+        cells + added
+        for cells, *added in zip(rows, *(map(out.table_numbers(output), column) for column in scores), strict=True)
     )
     out.write_table(header and header + labels, scored, output, ";" if table.delimiter == ";" else ",")
 
@@ -114,7 +117,9 @@ def matrix(
     if out.wants_json(json, output):
         out.write_json({"rows": down, "columns": across, "scores": scores.tolist()}, output)
     else:
-        lines = ([word, *map(out.number, line.tolist())] for word, line in zip(down, scores, strict=True))
+        lines = (
+            [word, *map(out.table_numbers(output), line.tolist())] for word, line in zip(down, scores, strict=True)
+        )
         out.write_table(["", *across], lines, output)
 
 
@@ -140,7 +145,7 @@ def nearest(
     if out.wants_json(json, output):
         out.write_json([{"word": word, "score": value} for word, value in found], output)
     else:
-        out.write_table(["word", "score"], ([word, out.number(value)] for word, value in found), output)
+        out.write_table(["word", "score"], ([word, out.table_numbers(output)(value)] for word, value in found), output)
 
 
 def explain(

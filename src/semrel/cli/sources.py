@@ -113,7 +113,7 @@ def measures(
     source: Annotated[str | None, Option("--source", "-s", help="List only what runs on this source.")] = None,
     json: Json = False,
 ) -> None:
-    """List the measures, and the papers' presets with what they expand to.
+    """List the measures, and the papers' presets with what they expand to. --json adds citations.
 
     Example: semrel measures -s wordnet
     """
@@ -126,9 +126,7 @@ def measures(
         record = {"name": name, "needs": measure.needs}
         if opened:
             record["range"] = "" if name in PRESETS else "{:.4g} to {:.4g}".format(*opened.measure(name).range)
-        if name in PRESETS:
-            records.append({**record, "description": f"= {PRESETS[name]}", "options": "", "citation": ""})
-        else:
-            options = ", ".join(measure.accepts)
-            records.append({**record, "description": measure.summary, "options": options, "citation": measure.citation})
+        record["description"] = f"= {PRESETS[name]}" if name in PRESETS else measure.summary
+        record["options"] = "" if name in PRESETS else ", ".join(measure.accepts)
+        records.append({**record, "citation": measure.citation} if json else record)
     out.write_records(records, json)

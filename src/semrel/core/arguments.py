@@ -41,15 +41,12 @@ def numbered_pairs(
 ) -> tuple[list[str], Array, Array]:
     """The distinct queries, and each pair as two places among them."""
     listed = as_list(pairs, "pairs" if right is None else "left")
-    size = len(listed)
     if right is not None:
         right = as_list(right, "right")
-        if size != len(right):
-            raise UsageError(f"left has {size} items and right has {len(right)}: they must be aligned")
-        listed = listed + right
-    found = number_strings(listed, pairs=right is None)
-    queries, places = found or _numbered(_sides(listed) if right is None else listed)
-    return queries, places[:size], places[size:]
+        if len(listed) != len(right):
+            raise UsageError(f"left has {len(listed)} items and right has {len(right)}: they must be aligned")
+    queries, places = number_strings(listed, right) or _numbered(_sides(listed) if right is None else listed + right)
+    return queries, places[0], places[1]
 
 
 def _sides(pairs: list[Any]) -> list[Any]:
@@ -68,4 +65,4 @@ def _numbered(values: list[Any]) -> tuple[list[str], Array]:
         places = np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
     except TypeError:
         raise UsageError("each side of a pair must be a string") from None
-    return as_queries(numbers, "pairs"), places
+    return as_queries(numbers, "pairs"), places.reshape(2, -1)

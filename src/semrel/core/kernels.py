@@ -62,13 +62,15 @@ class _CompileStatus(event.Listener):  # type: ignore[misc]
     """Says why the first call after installing takes a while."""
 
     def on_start(self, started: Any) -> None:
-        function = started.data["dispatcher"].py_func
-        if function.__module__.startswith("semrel."):
-            progress.status(f"Compiling {function.__name__.strip('_')} (first use only)")
+        self._report(started, progress.begin)
 
     def on_end(self, ended: Any) -> None:
-        if ended.data["dispatcher"].py_func.__module__.startswith("semrel."):
-            progress.status("")
+        self._report(ended, progress.end)
+
+    def _report(self, compiling: Any, report: Callable[[str], None]) -> None:
+        function = compiling.data["dispatcher"].py_func
+        if (function.__module__ or "").startswith("semrel."):
+            report(f"Compiling the kernel {function.__name__.strip('_')} (first use only)")
 
 
 event.register("numba:compile", _CompileStatus())

@@ -25,33 +25,38 @@ _MOST_DISTINCT = 200_000
 _SLOTS = 1 << 18
 
 
-def number_strings(listed: list[Any], *, pairs: bool) -> tuple[list[str], Array] | None:
-    """The distinct strings, and the place among them of each item or, with `pairs`, of all left and all right sides.
+def number_strings(first: list[Any], second: list[Any] | None) -> tuple[list[str], Array] | None:
+    """The distinct strings of a list of pairs, or of two aligned lists, and two rows of their places among those.
 
-    None if the list is short, has very many distinct strings, or holds anything but strings or tuples of two.
+    None if the lists are short, have very many distinct strings, or hold anything but strings or tuples of two.
     """
-    if len(listed) < _SHORTEST:
+    if len(first) < _SHORTEST:
         return None
-    places = np.empty((1 + pairs, len(listed)), np.int64)
+    places = np.empty((2, len(first)), np.int64)
     known, firsts = np.empty((2, _MOST_DISTINCT, 2), np.int64)
-    count = _number(id(listed), np.full(_SLOTS, -1, np.int32), known, firsts, places)
+    count = _number(
+        id(first), 0 if second is None else id(second), np.full(_SLOTS, -1, np.int32), known, firsts, places
+    )
     if count < 0:
         return None
-    items, sides = firsts[:count].T.tolist()
-    found = map(listed.__getitem__, items)
-    return list(map(tuple.__getitem__, found, sides) if pairs else found), places.ravel()
+    found = firsts[:count].tolist()
+    if second is None:
+        return [first[item][side] for item, side in found], places
+    return [(second if side else first)[item] for item, side in found], places
 
 
 @numba.njit(cache=True, _nrt=False)  # type: ignore[untyped-decorator]
-def _number(listed: int, slots: Array, known: Array, firsts: Array, places: Array) -> int:
+def _number(first: int, second: int, slots: Array, known: Array, firsts: Array, places: Array) -> int:
     """`known` gets each distinct string's address and hash, and `firsts` its item and side."""
-    count, in_pairs = 0, len(places) == 2
+    count = 0
     for index in range(places.shape[1]):
-        item = _list_item(listed, index)
-        is_pair = item != 0 and in_pairs and _tuple_size(item) == 2
-        for side in range(len(places)):
-            string = _tuple_item(item, side) if is_pair else item
-            if item == 0 or is_pair != in_pairs or _string_length(string) < 0 or count == len(known):
+        item = _list_item(first, index)
+        is_sound = item != 0 and (second != 0 or _tuple_size(item) == 2)
+        for side in range(2):
+            string = 0
+            if is_sound:
+                string = _tuple_item(item, side) if second == 0 else _list_item(second, index) if side else item
+            if string == 0 or _string_length(string) < 0 or count == len(known):
                 _clear_error()
                 return -1
             digest = _hash(string)

@@ -77,7 +77,7 @@ def _is_numbering(table: PairTable, column: int, name: str | None) -> bool:
 
 
 def _mean_columns(table: PairTable, numeric: list[int]) -> list[int]:
-    """The first or last of several columns, if the others are single raters: it is their mean, or alone has fractions."""
+    """The first or last column, if the others are single raters: it is their mean, or alone has fractions."""
     values = np.ma.masked_invalid([_values(table, column) for column in numeric])
     found = []
     for column, own, others in ((numeric[0], values[0], values[1:]), (numeric[-1], values[-1], values[:-1])):

@@ -61,7 +61,8 @@ class Knowledge:
     def vocabulary_senses(self, reader: Reader) -> Rows:
         """The senses of each word of the reader's vocabulary."""
         arrays = self.store.derived(
-            ["vocabulary senses", reader.settings],
+            "the vocabulary",
+            reader.settings,
             lambda: reader.rows(reader.vocabulary().tolist()).arrays("senses"),
         )
         return Rows.stored(arrays, "senses")
@@ -82,7 +83,7 @@ class Knowledge:
                 return Strings.of(" ".join([text, *self.phrases.tags(text.split("\t"))]) for text in texts).arrays(name)
             return Strings.of(map(self.phrases.tagged, texts)).arrays(name)
 
-        return Strings.stored(self.store.derived(["tagged", name], compute), name)
+        return Strings.stored(self.store.derived("the phrases in glosses", name, compute), name)
 
     def sense(self, sense: int) -> Sense:
         assert self.lexicon is not None
@@ -103,7 +104,7 @@ class Knowledge:
         view = view or self.views[0]
         if view not in self._indexes:
             arrays = section(self.store.arrays, f"index.{view}") or self.store.derived(
-                ["index", view], lambda: index_texts(self._texts(view), self.index_analyzer)
+                "the index", view, lambda: index_texts(self._texts(view), self.index_analyzer)
             )
             self._indexes[view] = Index(arrays)
         return self._indexes[view]

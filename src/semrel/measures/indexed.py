@@ -23,7 +23,7 @@ from semrel.measures.cache import Encoded, RowCache
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, number
 from semrel.measures.products import Semiring
-from semrel.measures.rows import CACHED_ENTRIES, RowMeasure
+from semrel.measures.rows import RowMeasure
 from semrel.measures.texts import may_be_text, usable_words
 
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
@@ -69,7 +69,7 @@ class IndexMeasure(RowMeasure):
         self._terms = TermReader(self._index, knowledge.index_analyzer, self._frequencies)
         self._reader = self._lexicon_reader() if knowledge.lexicon else self._terms
         self._product = Semiring(len(self._kept))
-        self._cache = RowCache(min(max(CACHED_ENTRIES, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES))
+        self._cache = RowCache(min(max(self._room // 2, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES))
 
     @property
     @abstractmethod
@@ -116,7 +116,7 @@ class IndexMeasure(RowMeasure):
             return compute()
         unused = {"prior", *(() if reading else READING)}
         options = {name: value for name, value in self.options.items() if name not in unused}
-        return self._knowledge.store.derived([self.name, what, options], compute)
+        return self._knowledge.store.derived(f"the {what} of {self.name}", options, compute)
 
     def _encode(self, queries: list[str]) -> Encoded:
         return self._encode_mix(self._mix(queries))

@@ -28,6 +28,7 @@ ON_A_GRAPH = (Part(Walk, 0.7, 0.3), Part(ExplicitSemanticAnalysis, 0.3, 0.4))
 ON_TEXT = (Part(NormalizedRelevanceDistance, 0.7, 0.7), Part(ExplicitSemanticAnalysis, 0.3, 0.6))
 # Keeps words of a single document from crowding the nearest words, for .001 of Spearman on MEN-dev.
 _PRIOR = 1
+_PIECE = 1 << 16
 
 
 class Related(Measure):
@@ -49,27 +50,33 @@ class Related(Measure):
         ]
         self._reader = self._members[0]._reader
 
-    def _blend(self, score_with: Callable[[Measure], Any]) -> Any:
+    def _blend(self, first: Any, *others: Any) -> Any:
         """The first member decides what is known. Another that cannot judge a pair takes the first one's view."""
-        first, *others = (
-            score_with(member) ** part.power for part, member in zip(self._parts, self._members, strict=True)
-        )
+        first = first ** self._parts[0].power
         total = self._parts[0].weight * first
         for part, scores in zip(self._parts[1:], others, strict=True):
-            total += part.weight * np.where(np.isnan(scores), first, scores)
+            total += part.weight * np.where(np.isnan(scores), first, scores**part.power)
         return settled(total)
 
+    def _blend_arrays(self, score_with: Callable[[Measure], Floats]) -> Floats:
+        """A piece at a time and in place, as a matrix may be large."""
+        scores = [score_with(member) for member in self._members]
+        flat = [array.reshape(-1) for array in scores]
+        for start in range(0, len(flat[0]), _PIECE):
+            flat[0][start : start + _PIECE] = self._blend(*(array[start : start + _PIECE] for array in flat))
+        return flat[0].reshape(scores[0].shape)
+
     def _score(self, left: str, right: str) -> float:
-        return float(self._blend(lambda member: np.asarray(member._score(left, right))))
+        return float(self._blend(*[member._score(left, right) for member in self._members]))
 
     def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
-        return np.asarray(self._blend(lambda member: member._scores(queries, left, right)))
+        return self._blend_arrays(lambda member: member._scores(queries, left, right))
 
     def _matrix(self, rows: list[str], columns: list[str]) -> Floats:
-        return np.asarray(self._blend(lambda member: member._matrix(rows, columns)))
+        return self._blend_arrays(lambda member: member._matrix(rows, columns))
 
     def _against_vocabulary(self, query: str) -> Floats:
-        return np.asarray(self._blend(lambda member: member._against_vocabulary(query)))
+        return self._blend_arrays(lambda member: member._against_vocabulary(query))
 
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         return rescored(self, query, k) if self._parts is ON_A_GRAPH else super()._neighbours(query, k)

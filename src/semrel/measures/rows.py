@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,10 @@ from semrel.core import progress
 from semrel.core.arrays import Array, Floats
 from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import Measure
-from semrel.measures.cache import ROW_OVERHEAD, Encoded, RowCache
+from semrel.measures.cache import ROW_OVERHEAD, Encode, Encoded, RowCache
 from semrel.measures.explanation import Shared
 from semrel.measures.products import Product
 
-CACHED_ENTRIES = 4_000_000  # 48 MB
 _SAMPLE = 32
 _PAIRS_AT_ONCE = 1 << 18
 _CELLS_AT_ONCE = 1 << 20
@@ -26,10 +26,11 @@ Formula = Callable[[Any, Any, Any], Any]
 
 class RowMeasure(Measure):
     _product: Product
+    _room = 5_000_000  # entries in the cache, of up to 12 bytes each
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
-        self._cache = RowCache(CACHED_ENTRIES)
+        self._cache = RowCache(self._room)
 
     @abstractmethod
     def _encode(self, queries: list[str]) -> Encoded:
@@ -53,23 +54,34 @@ class RowMeasure(Measure):
         product = self._product.one(rows, first, second)
         return float((formula or self._formula)(product, features[first], features[second]))
 
+    def _encoding_often(self) -> AbstractContextManager[Encode]:
+        """How to encode queries that one call needs several times, as their rows do not all fit in the cache."""
+        return nullcontext(self._encode)
+
     def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
         block = self._block_size(queries)
+        if len(queries) > 2 * block:
+            return self._scores_by_tile(queries, left, right, block)
         scores = np.empty(len(left))
+        encoded, places = self._encoded(queries)
         with progress.bar("Scoring", len(left), " pairs") as advance:
-            if len(queries) <= 2 * block:
-                encoded, places = self._encoded(queries)
-                for start in range(0, len(left), _PAIRS_AT_ONCE):
-                    part = slice(start, start + _PAIRS_AT_ONCE)
-                    scores[part] = self._compare(encoded, places, left[part], right[part])
-                    advance(len(scores[part]))
-                return scores
-            # The rows do not fit in memory together: take the pairs between two blocks of queries at a time.
-            tiles = np.minimum(left, right) // block * len(queries) + np.maximum(left, right) // block
-            order = np.argsort(tiles, kind="stable")
+            for start in range(0, len(left), _PAIRS_AT_ONCE):
+                part = slice(start, start + _PAIRS_AT_ONCE)
+                scores[part] = self._compare(encoded, places, left[part], right[part])
+                advance(len(scores[part]))
+        return scores
+
+    def _scores_by_tile(self, queries: list[str], left: Array, right: Array, block: int) -> Floats:
+        """Take the pairs between two blocks of queries at a time."""
+        scores = np.empty(len(left))
+        tiles = np.minimum(left, right) // block * len(queries) + np.maximum(left, right) // block
+        order = np.argsort(tiles, kind="stable")
+        with progress.bar("Scoring", len(left), " pairs") as advance, self._encoding_often() as encode:
             for tile in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
                 used, sides = np.unique(np.concatenate([left[tile], right[tile]]), return_inverse=True)
-                scores[tile] = self._compare(*self._encoded([queries[at] for at in used.tolist()]), *np.split(sides, 2))
+                encoded, places = self._cache.get([queries[place] for place in used.tolist()], encode)
+                scores[tile] = self._compare(encoded, places, *np.split(sides, 2))
+                del encoded  # or it would keep a full cache alive while the next one fills
                 advance(len(tile))
         return scores
 
@@ -84,13 +96,15 @@ class RowMeasure(Measure):
     def _matrix(self, rows: list[str], columns: list[str]) -> Floats:
         scores = np.empty((len(rows), len(columns)))
         height, width = self._block_size(rows), self._block_size(columns)
-        with progress.bar("Scoring", scores.size, " pairs") as advance:
+        fits = len(columns) <= width or len(rows) <= _SAMPLE
+        encoding = nullcontext(self._encode) if fits else self._encoding_often()
+        with progress.bar("Scoring", scores.size, " pairs") as advance, encoding as encode:
             for first in range(0, len(columns), width):
                 chosen = columns[first : first + width]
-                against = self._against(Encoded.take(*self._encoded(chosen)))
+                against = self._against(Encoded.take(*self._cache.get(chosen, encode)))
                 step = min(height, 1 + _CELLS_AT_ONCE // len(chosen))
                 for top in range(0, len(rows), step):
-                    block = against(*self._encoded(rows[top : top + step]))
+                    block = against(*self._cache.get(rows[top : top + step], encode))
                     scores[top : top + step, first : first + width] = block
                     advance(block.size)
         return scores

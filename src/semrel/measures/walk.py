@@ -15,19 +15,19 @@ from semrel.core.strings import Strings
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader
 from semrel.measures.base import Measure, settled
-from semrel.measures.cache import Encoded, RowCache
+from semrel.measures.cache import Encoded
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import flag
 from semrel.measures.pagerank import PageRank
 from semrel.measures.products import Semiring
 from semrel.measures.rows import RowMeasure
+from semrel.measures.spill import Spill
 from semrel.measures.texts import find_texts, weighted_words
 from semrel.measures.walk_graph import walk_graph
 
 _SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to (count + 1) to this power
 _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
-_CACHED_ENTRIES = 4_500_000  # 36 MB, or about 1,700 words
 _SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
 
 
@@ -40,14 +40,14 @@ class Walk(RowMeasure):
     needs = "graph"
     accepts = {"glosses": flag(True)}
     _reader: Reader
+    _room = 2_500_000
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         self._reader = self._lexicon_reader()
         self._product = Semiring(len(knowledge.titles))
-        self._cache = RowCache(_CACHED_ENTRIES)
         glosses = self.options["glosses"]
-        graph = knowledge.store.derived(["walk", glosses], lambda: walk_graph(knowledge, glosses=glosses))
+        graph = knowledge.store.derived("the graph", glosses, lambda: walk_graph(knowledge, glosses=glosses))
         self._pagerank = PageRank(graph)
         self._volume = float(self._pagerank.degrees.sum())
 
@@ -64,6 +64,9 @@ class Walk(RowMeasure):
             rows = rows.replacing(list(texts), sums.with_values(sums.values.astype(np.float32)))
         norms = np.sqrt(rows.totals()[:, 2:])
         return Encoded(rows, np.where(norms > 0, norms, np.nan))
+
+    def _encoding_often(self) -> Spill:
+        return Spill(self._encode)
 
     def _seeds(self, senses: Rows) -> Rows:
         lexicon = self._reader.lexicon

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, frozen
 from semrel.errors import SourceError
 from semrel.store.arrayfiles import ArrayWriter, map_arrays
@@ -31,16 +32,17 @@ class Store:
     manifest: Manifest
     arrays: Arrays
 
-    def derived(self, recipe: object, compute: Callable[[], Arrays]) -> Arrays:
-        """Arrays that follow from the source and a recipe: computed once, then kept beside the source.
+    def derived(self, what: str, settings: object, compute: Callable[[], Arrays]) -> Arrays:
+        """Arrays that follow from the source and some settings: computed once, then kept beside the source.
 
-        They go when the source is rebuilt or semrel changes. Where the source is read-only they are computed in each process.
+        They go when the source is rebuilt or semrel changes. A read-only source computes them in each process.
         """
-        digest = hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(json.dumps([what, settings]).encode()).hexdigest()[:16]
         folder = self.path / self.manifest["generation"] / f"derived-{_code_revision()}-{digest}"
         with suppress(OSError, ValueError):
             return _map_derived(folder)
-        arrays = {name: frozen(array) for name, array in compute().items()}
+        with progress.stage(f"Preparing {what} (once)"):
+            arrays = {name: frozen(array) for name, array in compute().items()}
         draft = folder.with_name(f"draft-{uuid.uuid4().hex}")
         try:
             draft.mkdir()
@@ -82,7 +84,7 @@ def read_manifest(path: Path) -> Manifest | None:
     return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
 
 
-def open_store(path: Path) -> Store:
+def open_store(path: Path, remedy: str = "build it again") -> Store:
     manifest = read_manifest(path)
     if manifest is None:
         raise SourceError(f"{path} is not a semrel source: it has no readable {MANIFEST}")
@@ -90,7 +92,7 @@ def open_store(path: Path) -> Store:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise SourceError(
             f"{path} has format version {version}, and semrel {__version__} reads version {FORMAT_VERSION}:"
-            " upgrade semrel, or build the source again"
+            f" upgrade semrel, or {remedy}"
         )
     try:
         if version != FORMAT_VERSION or not GENERATION.fullmatch(manifest["generation"]):
@@ -98,5 +100,5 @@ def open_store(path: Path) -> Store:
         return Store(path.resolve(), manifest, map_arrays(path / manifest["generation"], manifest["arrays"]))
     except (OSError, ValueError, KeyError, TypeError) as error:
         if read_manifest(path) != manifest:  # a build replaced the source while it was being opened
-            return open_store(path)
-        raise SourceError(f"{path} is damaged ({error}): build it again") from error
+            return open_store(path, remedy)
+        raise SourceError(f"{path} is damaged ({error}): {remedy}") from error
