@@ -5,41 +5,20 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated
 
-import typer
+import click
 
 from semrel.cli import evaluating, scoring, sources
 from semrel.errors import Error
 from semrel.version import __version__
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (
-    scoring.score,
-    scoring.matrix,
-    scoring.nearest,
-    scoring.explain,
-    sources.build,
-    sources.fetch,
-    sources.sources,
-    sources.measures,
-    sources.info,
-    evaluating.evaluate,
-    evaluating.datasets,
-):
-    app.command()(_command)
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"semrel {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _semrel(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
+@click.group(
+    commands=[*scoring.COMMANDS, *sources.COMMANDS, *evaluating.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
+)
+@click.version_option(__version__, message="semrel %(version)s")
+def command() -> None:
     """How related are two words or texts, and why?
 
     Example: semrel score car wheel
@@ -50,13 +29,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
-        status = typer.main.get_command(app).main(arguments, prog_name="semrel", standalone_mode=False)
+        status = command.main(arguments, prog_name="semrel", standalone_mode=False)
         sys.stdout.flush()
     except Error as error:
         return _fail(str(error), 1)
-    except typer.TyperException as error:
+    except click.ClickException as error:
         context = getattr(error, "ctx", None)
         return _fail(f"{error.format_message()} (see `{context.command_path if context else 'semrel'} --help`)", 2)
+    except click.Abort:
+        return 130
     except MemoryError:
         return _fail("out of memory: try a smaller input", 1)
     except BrokenPipeError:  # the reader, such as `head`, has all it wants

@@ -1,22 +1,26 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
 
+PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 _MEASURE_HELP = "A measure or preset, with any options: lin:ic=semcor,pos=n."
 
-Source = Annotated[str, Option("--source", "-s", help="A source's name, or a built folder.")]
-Sources = Annotated[list[str] | None, Option("--source", "-s", help="A source; repeatable.", show_default="wordnet")]
-Measure = Annotated[str, Option("--measure", "-m", help=_MEASURE_HELP)]
-Measures = Annotated[
-    list[str] | None, Option("--measure", "-m", help=f"{_MEASURE_HELP} Repeatable.", show_default="related")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write to this .csv, .tsv or .json file.")]
-Encoding = Annotated[str | None, Option(help="The files' encoding, such as cp1252.", show_default="detected")]
 
-
-def listed(text: str | None) -> list[str] | None:
+def _split(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
     return None if text is None else [item.strip() for item in text.split(",")]
+
+
+source = click.option("--source", "-s", default="wordnet", help="A source's name, or a built folder.")
+sources = click.option("--source", "-s", "sources", multiple=True, default=["wordnet"], help="A source. Repeatable.")
+measure = click.option("--measure", "-m", default="related", help=_MEASURE_HELP)
+measures = click.option(
+    "--measure", "-m", "measures", multiple=True, default=["related"], help=f"{_MEASURE_HELP} Repeatable."
+)
+columns = click.option(
+    "--columns", callback=_split, help="The two word columns, then any rating column, by name or number: 2,3."
+)
+encoding = click.option("--encoding", help="The files' encoding, such as cp1252, if it is not detected rightly.")
+output = click.option("--output", "-o", type=PATH, help="Write to this .csv, .tsv or .json file.")
+json = click.option("--json", is_flag=True, help="Print JSON.")

@@ -2,51 +2,61 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
 import semrel
 from semrel.cli import output as out
-from semrel.cli.parameters import Encoding, Json, Measure, Measures, Output, Source, listed
+from semrel.cli import parameters as shared
 from semrel.errors import UsageError
 
 if TYPE_CHECKING:
     from semrel.readers.tables import PairTable
 
-_INPUT_HELP = "A word, a sense such as dog.n.01, or a text in quotes."
 
-
+@click.command()
+@click.argument("words", nargs=-1, metavar="[LEFT RIGHT]")
+@shared.source
+@shared.measures
+@click.option("--pairs", type=shared.PATH, help="Score each row of this table; - is standard input.")
+@shared.columns
+@click.option("--header/--no-header", default=None, help="Whether the table has a header, if that is in doubt.")
+@shared.encoding
+@shared.output
+@shared.json
 def score(
-    words: Annotated[list[str] | None, Argument(metavar="LEFT RIGHT", help=_INPUT_HELP, show_default=False)] = None,
-    source: Source = "wordnet",
-    measures: Measures = None,
-    pairs: Annotated[Path | None, Option(help="Score each row of this table; - is standard input.")] = None,
-    columns: Annotated[str | None, Option(help="The table's two word columns, by name or number: 2,3.")] = None,
-    header: Annotated[bool | None, Option(help="Whether the table has a header.", show_default="detected")] = None,
-    encoding: Encoding = None,
-    output: Output = None,
-    json: Json = False,
+    words: tuple[str, ...],
+    source: str,
+    measures: tuple[str, ...],
+    pairs: Path | None,
+    columns: list[str] | None,
+    header: bool | None,
+    encoding: str | None,
+    output: Path | None,
+    json: bool,
 ) -> None:
     """Score two inputs, or every pair in a file.
 
+    An input is a word, a sense such as dog.n.01, or a text in quotes.
+
     Example: semrel score car wheel -m lin
     """
-    if len(words or ()) != (0 if pairs else 2):
+    if len(words) != (0 if pairs else 2):
         raise UsageError("give two inputs, with quotes around a phrase or text, or else --pairs FILE")
-    if columns is not None and len(listed(columns) or ()) != 2:
+    if columns is not None and len(columns) != 2:
         raise UsageError("--columns takes the two word columns, as in --columns 1,2")
     table = None
     if pairs:
         from semrel.readers.tables import read_pairs
 
-        table = read_pairs(pairs, listed(columns), header, encoding)
+        table = read_pairs(pairs, columns, header, encoding)
     opened = semrel.load(source)
-    chosen = [opened.measure(name) for name in measures or ["related"]]
+    chosen = [opened.measure(name) for name in measures]
     if table:
         _score_table(table, chosen, output, out.wants_json(json, output))
         return
-    left, right = words or []
+    left, right = words
     scores = {measure.label: measure.score(left, right) for measure in chosen}
     if out.wants_json(json, output):
         fields = (
@@ -93,15 +103,24 @@ def _distinct(names: list[str]) -> list[str]:
     return [f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name for at, name in enumerate(names)]
 
 
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--rows", type=shared.PATH, help="A file with a row's word or text on each line.")
+@click.option("--columns", type=shared.PATH, help="The same for the columns, which are otherwise the rows.")
+@shared.source
+@shared.measure
+@shared.encoding
+@shared.output
+@shared.json
 def matrix(
-    words: Annotated[list[str] | None, Argument(help="The rows.", show_default=False)] = None,
-    rows: Annotated[Path | None, Option(help="A file with a row's word or text on each line.")] = None,
-    columns: Annotated[Path | None, Option(help="The same for the columns.", show_default="the rows")] = None,
-    source: Source = "wordnet",
-    measure: Measure = "related",
-    encoding: Encoding = None,
-    output: Output = None,
-    json: Json = False,
+    words: tuple[str, ...],
+    rows: Path | None,
+    columns: Path | None,
+    source: str,
+    measure: str,
+    encoding: str | None,
+    output: Path | None,
+    json: bool,
 ) -> None:
     """Score every row with every column.
 
@@ -109,9 +128,9 @@ def matrix(
     """
     if bool(words) == bool(rows):
         raise UsageError("give either words or --rows FILE")
-    if words and len(words) == 1 and not columns and Path(words[0]).suffix and Path(words[0]).is_file():
+    if len(words) == 1 and not columns and Path(words[0]).suffix and Path(words[0]).is_file():
         rows = Path(words[0])  # a matrix of one file's name with itself is never what is meant
-    down = _word_list(rows, encoding) or words or []
+    down = _word_list(rows, encoding) or list(words)
     across = _word_list(columns, encoding) or down
     scores = semrel.load(source).measure(measure).matrix(down, across)
     if out.wants_json(json, output):
@@ -123,15 +142,24 @@ def matrix(
         out.write_table(["", *across], lines, output)
 
 
+@click.command()
+@click.argument("query")
+@click.option("-k", "--k", default=10, type=click.IntRange(0), help="How many to list.")
+@click.option("--among", type=shared.PATH, help="Rank the lines of this file, not the source's words.")
+@shared.source
+@shared.measure
+@shared.encoding
+@shared.output
+@shared.json
 def nearest(
-    query: Annotated[str, Argument(help=_INPUT_HELP)],
-    k: Annotated[int, Option("-k", "--k", min=0, help="How many to list.")] = 10,
-    among: Annotated[Path | None, Option(help="Rank the lines of this file, not the source's words.")] = None,
-    source: Source = "wordnet",
-    measure: Measure = "related",
-    encoding: Encoding = None,
-    output: Output = None,
-    json: Json = False,
+    query: str,
+    k: int,
+    among: Path | None,
+    source: str,
+    measure: str,
+    encoding: str | None,
+    output: Path | None,
+    json: bool,
 ) -> None:
     """List the most related words.
 
@@ -148,13 +176,13 @@ def nearest(
         out.write_table(["word", "score"], ([word, out.table_numbers(output)(value)] for word, value in found), output)
 
 
-def explain(
-    left: Annotated[str, Argument(help=_INPUT_HELP)],
-    right: Annotated[str, Argument(help="The same.")],
-    source: Source = "wordnet",
-    measure: Measure = "related",
-    json: Json = False,
-) -> None:
+@click.command(short_help="Show why two inputs score as they do.")
+@click.argument("left")
+@click.argument("right")
+@shared.source
+@shared.measure
+@shared.json
+def explain(left: str, right: str, source: str, measure: str, json: bool) -> None:
     """Show the senses, path or shared concepts behind a score.
 
     Example: semrel explain car bus -m wup
@@ -170,3 +198,6 @@ def _word_list(path: Path | None, encoding: str | None) -> list[str] | None:
     from semrel.readers.tables import read_words
 
     return read_words(path, encoding) if path else None
+
+
+COMMANDS = (score, matrix, nearest, explain)

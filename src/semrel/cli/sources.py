@@ -1,69 +1,56 @@
 """The commands build, fetch, sources, measures and info."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import semrel
 from semrel.cli import output as out
-from semrel.cli.parameters import Encoding, Json
+from semrel.cli import parameters as shared
 
 
-def build(
-    inputs: Annotated[list[Path], Argument(help="Files or folders of documents, or WordNet's database files.")],
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
-    format: Annotated[
-        str | None, Option(help="jsonl, csv, parquet, lines, text or wndb.", show_default="detected")
-    ] = None,
-    text_field: Annotated[str | None, Option(help="The field or column with the text.")] = None,
-    title_field: Annotated[str | None, Option(help="The field or column with the title.")] = None,
-    encoding: Encoding = None,
-    language: Annotated[str | None, Option(help="An ISO 639 code such as de.", show_default="detected")] = None,
-    stem: Annotated[bool | None, Option(help="Use Snowball stems.", show_default="unless lemmatising")] = None,
-    lemmatize: Annotated[bool | None, Option(help="Use dictionary forms.")] = None,
-    stop_words: Annotated[
-        str | None, Option(help="A file of words to leave out, or none.", show_default="the language's")
-    ] = None,
-    workers: Annotated[int | None, Option(min=1, help="Threads that split text.", show_default="cores - 1")] = None,
-    json: Json = False,
-) -> None:
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, type=shared.PATH)
+@click.option("--output", "-o", required=True, type=shared.PATH, help="The folder to write.")
+@click.option("--format", help="jsonl, csv, parquet, lines, text or wndb. Usually detected.")
+@click.option("--text-field", help="The field or column with the text.")
+@click.option("--title-field", help="The field or column with the title.")
+@shared.encoding
+@click.option("--language", help="An ISO 639 code such as de. Usually detected.")
+@click.option("--stem/--no-stem", default=None, help="Use Snowball stems. On unless lemmatising.")
+@click.option("--lemmatize/--no-lemmatize", default=None, help="Use dictionary forms.")
+@click.option("--stop-words", metavar="FILE", help="Words to leave out instead of the language's own, or none.")
+@click.option("--workers", type=click.IntRange(1), help="Threads that split text; by default all cores but one.")
+@shared.json
+def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) -> None:
     """Build a source from your own documents.
+
+    INPUTS are files or folders of documents, or WordNet's database files.
 
     Example: semrel build articles.jsonl -o articles.kb
     """
-    source = semrel.build(
-        inputs,
-        output,
-        format=format,
-        text_field=text_field,
-        title_field=title_field,
-        encoding=encoding,
-        language=language,
-        stem=stem,
-        lemmatize=lemmatize,
-        stop_words=stop_words,
-        workers=workers,
-    )
-    _summarize(source.info(), json)
+    _summarize(semrel.build(inputs, output, **options).info(), json)
 
 
-def fetch(
-    name: Annotated[str, Argument(help="A name from `semrel sources`.")],
-    force: Annotated[bool, Option("--force", help="Build it again even if it is there.")] = False,
-    json: Json = False,
-) -> None:
+@click.command()
+@click.argument("name")
+@click.option("--force", is_flag=True, help="Build it again even if it is there.")
+@shared.json
+def fetch(name: str, force: bool, json: bool) -> None:
     """Get a published source and build it.
+
+    NAME is one that `semrel sources` lists.
 
     Example: semrel fetch wordnet31
     """
     _summarize(semrel.fetch(name, force=force).info(), json)
 
 
-def info(
-    source: Annotated[str, Argument(help="A source's name, or a built folder.")] = "wordnet",
-    json: Json = False,
-) -> None:
+@click.command()
+@click.argument("source", default="wordnet")
+@shared.json
+def info(source: str, json: bool) -> None:
     """Show what a source holds and how it was built.
 
     Example: semrel info wordnet
@@ -89,7 +76,9 @@ def _summarize(facts: dict[str, Any], json: bool) -> None:
     out.write_table(None, rows)
 
 
-def sources(json: Json = False) -> None:
+@click.command()
+@shared.json
+def sources(json: bool) -> None:
     """List the sources known by name.
 
     Example: semrel sources
@@ -109,11 +98,13 @@ def sources(json: Json = False) -> None:
     )
 
 
-def measures(
-    source: Annotated[str | None, Option("--source", "-s", help="List only what runs on this source.")] = None,
-    json: Json = False,
-) -> None:
-    """List the measures, and the papers' presets with what they expand to. --json adds citations.
+@click.command()
+@click.option("--source", "-s", help="List only what runs on this source.")
+@shared.json
+def measures(source: str | None, json: bool) -> None:
+    """List the measures and the papers' presets.
+
+    --json adds their citations.
 
     Example: semrel measures -s wordnet
     """
@@ -130,3 +121,6 @@ def measures(
         record["options"] = "" if name in PRESETS else ", ".join(measure.accepts)
         records.append({**record, "citation": measure.citation} if json else record)
     out.write_records(records, json)
+
+
+COMMANDS = (build, fetch, info, sources, measures)

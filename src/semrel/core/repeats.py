@@ -35,7 +35,7 @@ def number_strings(first: list[Any], second: list[Any] | None) -> tuple[list[str
     places = np.empty((2, len(first)), np.int64)
     known, firsts = np.empty((2, _MOST_DISTINCT, 2), np.int64)
     count = _number(
-        id(first), 0 if second is None else id(second), np.full(_SLOTS, -1, np.int32), known, firsts, places
+        id(first), 0 if second is None else id(second), *np.full((2, _SLOTS), -1, np.int32), known, firsts, places
     )
     if count < 0:
         return None
@@ -46,7 +46,7 @@ def number_strings(first: list[Any], second: list[Any] | None) -> tuple[list[str
 
 
 @numba.njit(cache=True, _nrt=False)  # type: ignore[untyped-decorator]
-def _number(first: int, second: int, slots: Array, known: Array, firsts: Array, places: Array) -> int:
+def _number(first: int, second: int, slots: Array, recent: Array, known: Array, firsts: Array, places: Array) -> int:
     """`known` gets each distinct string's address and hash, and `firsts` its item and side."""
     count = 0
     for index in range(places.shape[1]):
@@ -56,18 +56,22 @@ def _number(first: int, second: int, slots: Array, known: Array, firsts: Array, 
             string = 0
             if is_sound:
                 string = _tuple_item(item, side) if second == 0 else _list_item(second, index) if side else item
+            # The very same object mostly comes again, and its address finds it without touching it.
+            by_address = (string * 0x1E3779B97F4A7C15 >> 40) & (len(recent) - 1)
+            if recent[by_address] >= 0 and known[recent[by_address], 0] == string:
+                places[side, index] = recent[by_address]
+                continue
             if string == 0 or _string_length(string) < 0 or count == len(known):
                 _clear_error()
                 return -1
             digest = _hash(string)
             slot = digest & (len(slots) - 1)
             while slots[slot] >= 0:
-                other, its_digest = known[slots[slot], 0], known[slots[slot], 1]
-                if other == string or (its_digest == digest and _compare_strings(other, string) == 0):
+                if known[slots[slot], 1] == digest and _compare_strings(known[slots[slot], 0], string) == 0:
                     break
                 slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] < 0:
-                slots[slot] = count
+                slots[slot] = recent[by_address] = count
                 known[count, 0], known[count, 1] = string, digest
                 firsts[count, 0], firsts[count, 1] = index, side
                 count += 1

@@ -25,6 +25,7 @@ from semrel.measures.options import READING, Option, number
 from semrel.measures.products import Semiring
 from semrel.measures.rows import RowMeasure
 from semrel.measures.texts import may_be_text, usable_words
+from semrel.text.tokens import spelling
 
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
 _ENTRIES_AT_ONCE = 1 << 20
@@ -140,10 +141,10 @@ class IndexMeasure(RowMeasure):
                 texts.append(" ".join(usable_words(query, reader)))
             elif is_sense_syntax(query):
                 texts.append(" ".join(map(knowledge.gloss, np.unique(lexicon.concepts[senses.ids[start:stop]]))))
-            elif may_be_text(query) or knowledge.analyzer.is_stop_word(query):
+            elif may_be_text(word := spelling(query)) or knowledge.analyzer.is_stop_word(word):
                 texts.append(knowledge.phrases.token(lexicon.spellings[senses.ids[start]]))
             else:
-                texts.append(query)
+                texts.append(word)
         return self._terms.rows(texts)
 
     def _encode_mix(self, mix: Rows) -> Encoded:

@@ -62,19 +62,18 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def blocks(path: Path, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[Block]:
-    line, rest = 1, b""
+    line, rest = 1, list[bytes]()
     for chunk in _utf8_chunks(path, encoding, size):
-        cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
-        if cut:
-            data, rest = b"".join((rest, memoryview(chunk)[:cut])), chunk[cut:]
+        if cut := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
+            data, rest = b"".join([*rest, memoryview(chunk)[:cut]]), [chunk[cut:]]
             yield Block(path, line, data)
             line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
         else:
-            rest += chunk
-            if len(rest) > LONGEST_LINE:
+            rest.append(chunk)
+            if sum(map(len, rest)) > LONGEST_LINE:
                 raise InputError.at(path, line, f"longer than the limit of {LONGEST_LINE >> 20} MB a line")
-    if rest:
-        yield Block(path, line, rest)
+    if data := b"".join(rest):
+        yield Block(path, line, data)
 
 
 def lines(path: Path, encoding: str | None = None) -> Iterator[str]:

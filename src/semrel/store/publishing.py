@@ -42,12 +42,11 @@ def publish(output: Path, write: Callable[[ArrayWriter], Manifest]) -> None:
 def _check_replaceable(output: Path) -> None:
     if not output.exists() or read_manifest(output) is not None:
         return
-    if not output.is_dir() or not all(_is_ours(entry.name) for entry in output.iterdir()):
+    # What a killed first build or a damaged manifest leaves is ours to replace too.
+    names = {entry.name for entry in output.iterdir()} if output.is_dir() else set()
+    generations = set(filter(GENERATION.fullmatch, names))
+    if not output.is_dir() or names - generations - {_LOCK, _NEXT_MANIFEST, *([MANIFEST] if generations else [])}:
         raise SourceError(f"{output} exists and is not a semrel source: choose another output path")
-
-
-def _is_ours(name: str) -> bool:
-    return name in (_LOCK, _NEXT_MANIFEST) or GENERATION.fullmatch(name) is not None
 
 
 def _remove_abandoned_drafts(target: Path) -> None:
