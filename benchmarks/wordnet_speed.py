@@ -8,11 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from nltk_peer import nltk_wordnet
 from timing import SEMREL, best, compare, duration, heading, process, row, timed
 
 import semrel
 from semrel.builder.catalogue import CATALOGUE
-from semrel.readers.wndb import open_database
 
 NLTK_FIRST_SCORE = """
 from nltk.corpus import wordnet
@@ -30,20 +30,6 @@ lin.scores(pick(words, k=1_000_000), pick(words, k=1_000_000))
 lin.nearest(words[0])
 print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1000)
 """
-
-
-def nltk_wordnet(data):
-    """NLTK on the files that semrel compiled, with the two that Debian's package lacks."""
-    folder = data / "corpora" / "wordnet"
-    folder.mkdir(parents=True)
-    (folder / "lexnames").write_text("".join(f"{number:02}\tfile{number}\t1\n" for number in range(45)))
-    (folder / "index.sense").touch()
-    for name, content in open_database(CATALOGUE["wordnet"].find_input()).files.items():
-        (folder / name).write_bytes(content)
-    import nltk
-
-    nltk.data.path.insert(0, str(data))
-    return nltk.corpus.wordnet
 
 
 def nltk_scorer(wordnet, name):
@@ -121,7 +107,7 @@ def related(source, words, scratch, rng):
 def main(seed):
     rng, source, scratch = random.Random(seed), semrel.load("wordnet"), Path(tempfile.mkdtemp())
     try:
-        wordnet = nltk_wordnet(scratch / "nltk")
+        wordnet = nltk_wordnet(CATALOGUE["wordnet"].find_input(), scratch / "nltk")
         nouns = sorted(wordnet.all_lemma_names("n"))
         tagged = [noun for noun in nouns if sum(sense.count for sense in source.senses(noun, pos="n")) >= 3]
         samples = {"random nouns": rng.sample(nouns, 20_000), "common nouns": tagged}

@@ -6,10 +6,10 @@ import shutil
 
 import numpy as np
 import pytest
+from nltk_peer import nltk_wordnet
 
 import semrel
 from semrel.evaluation.datasets import DATASETS, load_ratings
-from semrel.readers.wndb import open_database
 
 
 @pytest.mark.parametrize(
@@ -33,16 +33,8 @@ def test_agreement_with_wordnet_similarity(wordnet, data, name, preset, share):
         assert close[theirs != 0].mean() >= share
 
 
-def test_synsets_and_noun_paths_agree_with_nltk(wordnet, wordnet_files, tmp_path, monkeypatch):
-    import nltk
-
-    folder = tmp_path / "corpora/wordnet"
-    folder.mkdir(parents=True)
-    (folder / "lexnames").write_text("".join(f"{number:02}\tfile{number}\t1\n" for number in range(45)))
-    for name, content in {"index.sense": b"", **open_database(wordnet_files).files}.items():
-        (folder / name).write_bytes(content)
-    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
-    peer = nltk.corpus.wordnet
+def test_synsets_and_noun_paths_agree_with_nltk(wordnet, wordnet_files, tmp_path):
+    peer = nltk_wordnet(wordnet_files, tmp_path / "nltk")
     synsets = random.Random(0).sample(list(peer.all_synsets()), 2000)
     for synset in synsets:
         (sense,) = wordnet.senses(synset.name())

@@ -40,6 +40,12 @@ def test_related_is_the_sum_of_its_explained_parts(tiny):
     assert explanation.score == approx(sum(parts))
 
 
+def test_a_shared_stem_does_not_make_words_related(wordnet):
+    related = wordnet.measure()
+    assert wordnet.measure("esa").score("animal", "animation") == 1
+    assert related.score("animal", "animation") < related.score("animal", "pet")
+
+
 def test_nearest_finds_what_scoring_a_wide_field_finds(wordnet):
     """benchmarks/recall.py searches the whole vocabulary, which takes minutes."""
     related = wordnet.measure()

@@ -24,7 +24,7 @@ class ExplicitSemanticAnalysis(IndexMeasure):
 
     name = "esa"
     summary = "Cosine of tf-idf weights over documents or glosses"
-    citation = "Gabrilovich and Markovitch 2007; on glosses, Zesch, Müller and Gurevych 2008"
+    citation = "Gabrilovich and Markovitch 2007; on glosses, Zesch and Gurevych 2007"
     accepts = {
         **IndexMeasure.accepts,
         "prune": flag(None),

@@ -31,6 +31,11 @@ _PRIOR = 1
 _PIECE = 1 << 16
 
 
+def _has_a_view(scores: Any) -> Any:
+    """A member defers to the first where it cannot judge, or sees one stem in `animal` and `animation`."""
+    return scores < 1
+
+
 class Related(Measure):
     """A weighted mean of powers of other measures' scores. The powers spread out cosines, which crowd near 0."""
 
@@ -51,11 +56,11 @@ class Related(Measure):
         self._reader = self._members[0]._reader
 
     def _blend(self, first: Any, *others: Any) -> Any:
-        """The first member decides what is known. Another that cannot judge a pair takes the first one's view."""
+        """The first member decides what is known."""
         first = first ** self._parts[0].power
         total = self._parts[0].weight * first
         for part, scores in zip(self._parts[1:], others, strict=True):
-            total += part.weight * np.where(np.isnan(scores), first, scores**part.power)
+            total += part.weight * np.where(_has_a_view(scores), scores**part.power, first)
         return settled(total)
 
     def _blend_arrays(self, score_with: Callable[[Measure], Floats]) -> Floats:
@@ -90,7 +95,7 @@ class Related(Measure):
         rest = explanation.score
         for part, member in zip(self._parts[1:], self._members[1:], strict=True):
             score = member.score(*queries)
-            contribution = float(np.nan_to_num(part.weight * score**part.power))
+            contribution = part.weight * score**part.power if _has_a_view(score) else 0.0
             explanation.components.append(Component(member.label, score, contribution))
             rest -= contribution
         explanation.components.insert(0, Component(self._members[0].label, self._members[0].score(*queries), rest))

@@ -63,8 +63,9 @@ def reading(path: Path) -> Iterator[None]:
 
 def blocks(path: Path, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[Block]:
     line, rest = 1, list[bytes]()
-    for chunk in _utf8_chunks(path, encoding, size):
-        if cut := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
+    for chunk, is_last in _utf8_chunks(path, encoding, size):
+        cut = len(chunk) if is_last else chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        if cut or is_last:
             data, rest = b"".join([*rest, memoryview(chunk)[:cut]]), [chunk[cut:]]
             yield Block(path, line, data)
             line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
@@ -72,8 +73,6 @@ def blocks(path: Path, encoding: str | None = None, size: int = BLOCK_BYTES) -> 
             rest.append(chunk)
             if sum(map(len, rest)) > LONGEST_LINE:
                 raise InputError.at(path, line, f"longer than the limit of {LONGEST_LINE >> 20} MB a line")
-    if data := b"".join(rest):
-        yield Block(path, line, data)
 
 
 def lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -90,7 +89,8 @@ def decompressed(path: Path) -> BinaryIO:
     return xopen(str(path), "rb", threads=0)
 
 
-def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[bytes]:
+def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[tuple[bytes, bool]]:
+    """Each chunk, and whether it is the last."""
     with reading(path), decompressed(path) as file:
         chunk = file.read(size)
         codec = _codec(encoding or _detect_encoding(path, chunk))
@@ -98,10 +98,12 @@ def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[bytes]
         is_utf8 = codec.name in ("utf-8", "utf-8-sig")
         if is_utf8:
             chunk = chunk.removeprefix(codecs.BOM_UTF8)
-        while chunk:
-            yield chunk if is_utf8 else decoder.decode(chunk).encode()
-            chunk = file.read(size)
-        decoder.decode(b"", final=True)
+        while True:
+            following = file.read(size)
+            yield chunk if is_utf8 else decoder.decode(chunk, final=not following).encode(), not following
+            if not following:
+                return
+            chunk = following
 
 
 def _codec(encoding: str) -> codecs.CodecInfo:
