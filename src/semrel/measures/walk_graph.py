@@ -25,9 +25,11 @@ def walk_graph(knowledge: Knowledge, *, glosses: bool) -> dict[str, Array]:
     for column, weight in _GLOSS_WEIGHTS.items() if glosses else ():
         links = weight * _gloss_links(knowledge, column)
         graph += links + links.T
-    edges = graph.tocsr().sorted_indices()
-    rows = Rows.of(edges.indptr, edges.indices, edges.data)
-    rows = rows.where((rows.values >= _LIGHTEST_EDGE) & (rows.ids != rows.owners()))
+    graph.data[graph.data < _LIGHTEST_EDGE] = 0
+    graph.eliminate_zeros()
+    graph.sort_indices()
+    rows = Rows.of(graph.indptr, graph.indices, graph.data)
+    rows = rows.where(rows.ids != rows.owners())
     degrees = rows.totals()[:, 1]
     shares = rows.with_values((rows.values / degrees[rows.owners()]).astype(np.float32))
     # A concept with no edge still needs a degree to divide by.
@@ -52,4 +54,6 @@ def _gloss_links(knowledge: Knowledge, column: str) -> Any:
 def _matrix(rows: Rows, width: int) -> Any:
     from scipy.sparse import csr_array
 
-    return csr_array((rows.values, rows.ids, rows.offsets), shape=(len(rows), width), copy=True)
+    # These products are the peak of memory when compiling WordNet, so their types are narrow.
+    parts = rows.values.astype(np.float32), rows.ids.astype(np.int32), rows.offsets.astype(np.int32)
+    return csr_array(parts, shape=(len(rows), width))
