@@ -78,9 +78,8 @@ def against_nltk(source, wordnet, samples, rng):
     peer = len(nouns) * per_pair(
         scorers["lin"], [(query, noun) for query in queries for noun in rng.sample(nouns, 200)]
     )
-    compare("`nearest`, lin, first call", peer, best(lambda measure: measure.nearest(queries[0]), lambda: fresh("lin")))
-    lin = fresh("lin")
-    compare("`nearest`, lin, later calls", peer, per_pair(lin.nearest, [[query] for query in queries]), 200)
+    ours = [best(lambda measure, query=query: measure.nearest(query), lambda: fresh("lin"), 1) for query in queries]
+    compare("`nearest` over all nouns, lin", peer, statistics.mean(ours), 200)
 
 
 def related(source, words, scratch, rng):

@@ -14,7 +14,8 @@ from xopen import xopen
 
 import semrel
 from semrel.readers import files
-from semrel.readers.documents import READERS, Layout
+from semrel.readers.formats import READERS
+from semrel.readers.layout import Layout
 from semrel.readers.wndb import open_database, read_wndb
 
 TEXTS = [*DOCUMENTS, 'The café on the "Left Bank" serves crème brûlée; it’s naïve, but très chic.']

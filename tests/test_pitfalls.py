@@ -91,6 +91,12 @@ def test_forms_that_are_found(wordnet, query, words):
     assert {sense.word.lower() for sense in wordnet.senses(query)} == words
 
 
+def test_two_books_are_refused_by_alignment(wordnet):
+    book = ", ".join(word for word in wordnet.measure("lin")._vocabulary.tolist()[:20_000] if word.isalpha())
+    with pytest.raises(semrel.Error, match="5,000"):
+        wordnet.measure("lin").score(book, book)
+
+
 def test_exact_case(wordnet):
     assert {sense.word for sense in wordnet.senses("Stone", case="exact")} == {"Stone"}
     assert (

@@ -27,7 +27,7 @@ def score(
     **options: object,
 ) -> float:
     """How related two words, senses or texts are. NaN if the measure cannot judge them."""
-    named = source if isinstance(source, Source | str) else Path(source)
+    named = Path(source) if isinstance(source, os.PathLike) else source
     # Options may be lists, so they are part of the cache's key as text.
     key = (named, _revision(named), measure, repr(options))
     if (kept := _kept_measures.get(key)) is None:
@@ -84,9 +84,9 @@ def build(
     stop_words: PathLike | Iterable[str] | bool | None = None,
     workers: int | None = None,
 ) -> Source:
-    """Build a source from documents or from WordNet's database files. docs/building.md has the options."""
+    """Build a source from documents or from WordNet's database files. docs/sources.md has the options."""
     from semrel.builder.building import Settings, build_source, stop_list
-    from semrel.readers.documents import Layout
+    from semrel.readers.layout import Layout
 
     paths = [Path(path).expanduser() for path in as_list(inputs, "inputs")]
     layout = Layout(text_field, title_field, encoding)

@@ -20,8 +20,8 @@ from semrel.core.kernels import cores
 from semrel.core.strings import Strings
 from semrel.errors import InputError, UsageError
 from semrel.readers import files, wndb
-from semrel.readers.documents import READERS, Layout
-from semrel.readers.formats import Input, identify
+from semrel.readers.formats import READERS, Input, identify
+from semrel.readers.layout import Layout
 from semrel.store.arrayfiles import ArrayWriter
 from semrel.store.opening import Manifest
 from semrel.store.publishing import publish

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semrel.builder.downloads import Remote, home
-from semrel.errors import DownloadError, InputError
+from semrel.errors import InputError
 from semrel.store.opening import read_manifest
 
 DEFAULT_SOURCE = "wordnet"
@@ -37,13 +37,9 @@ class Entry:
         """The files to build from: a copy on this machine, or else a download."""
         if self.name != DEFAULT_SOURCE:
             return self.remote.fetch()
-        try:
-            return next(filter(_is_wordnet_30, _wordnet_places()), None) or self.remote.fetch()
-        except DownloadError as error:
-            raise DownloadError(
-                f"WordNet 3.0 is not on this machine and {str(error).partition('): ')[0]}):"
-                " run `sudo apt-get install wordnet-base`, or unpack that archive and set WNHOME to its folder"
-            ) from error
+        return next(filter(_is_wordnet_30, _wordnet_places()), None) or self.remote.fetch(
+            "to get WordNet 3.0, run `sudo apt-get install wordnet-base`, or set WNHOME to an unpacked copy"
+        )
 
 
 CATALOGUE = {

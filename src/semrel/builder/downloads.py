@@ -42,8 +42,8 @@ class Remote:
             None,
         )
 
-    def fetch(self) -> Path:
-        return self.local_copy() or self._download()
+    def fetch(self, remedy: str = "put a copy in a folder and set SEMREL_MIRROR to that folder") -> Path:
+        return self.local_copy() or self._download(remedy)
 
     def _matches(self, path: Path) -> bool:
         try:
@@ -52,7 +52,7 @@ class Remote:
         except OSError:
             return False
 
-    def _download(self) -> Path:
+    def _download(self, remedy: str) -> Path:
         import pooch
 
         pooch.get_logger().setLevel("WARNING")
@@ -70,6 +70,4 @@ class Remote:
             cause = f"HTTP status {status}" if status else error.strerror or "no connection"
         except ValueError:
             cause = "the file has the wrong checksum"
-        raise DownloadError(
-            f"cannot download {self.url} ({cause}): put a copy in a folder and set SEMREL_MIRROR to that folder"
-        )
+        raise DownloadError(f"cannot download {self.url} ({cause}): {remedy}")

@@ -10,8 +10,10 @@ import numpy as np
 from semrel.core.arrays import Array, Floats, offsets_of
 from semrel.core.kernels import kernel
 from semrel.core.sparse import Rows
+from semrel.errors import UsageError
 
 _WORD_PAIRS_AT_ONCE = 1 << 21
+_MOST_WORD_PAIRS = 5000**2
 
 
 def align(
@@ -23,19 +25,27 @@ def align(
     """
     lengths = texts.lengths()
     sizes = lengths[left] * lengths[right]
+    if sizes.max(initial=0) > _MOST_WORD_PAIRS:
+        raise UsageError("a taxonomy measure aligns texts of up to 5,000 x 5,000 distinct words: use related or esa")
     scores = np.empty(len(left))
     batches = np.flatnonzero(np.diff(sizes.cumsum() // _WORD_PAIRS_AT_ONCE)) + 1
     for pairs in np.split(np.arange(len(left)), batches):
         offsets = offsets_of(sizes[pairs])
-        owners = pairs.repeat(sizes[pairs])
-        down, across = np.divmod(np.arange(offsets[-1]) - offsets[:-1].repeat(sizes[pairs]), lengths[right[owners]])
-        words = (
-            texts.ids[texts.offsets[left[owners]] + down],
-            texts.ids[texts.offsets[right[owners]] + across],
-        )
-        table = score_words(*(side.astype(np.int64) for side in words))
+        words = np.empty((2, offsets[-1]), np.int64)
+        _cross(texts.offsets, texts.ids, left, right, pairs, words)
+        table = score_words(words[0], words[1])
         _best_matches(texts.offsets, texts.values, left, right, pairs, offsets, table, floor, scores)
     return scores
+
+
+@kernel
+def _cross(offsets: Array, ids: Array, left: Array, right: Array, pairs: Array, words: Array) -> None:
+    size = 0
+    for pair in pairs:
+        for first in ids[offsets[left[pair]] : offsets[left[pair] + 1]]:
+            for second in ids[offsets[right[pair]] : offsets[right[pair] + 1]]:
+                words[0, size], words[1, size] = first, second
+                size += 1
 
 
 @kernel

@@ -24,29 +24,13 @@ class PageRank:
         """
         size = len(self.degrees)
         if not hasattr(self._workspace, "buffers"):
-            self._workspace.buffers = (
-                np.empty(size, np.float32),
-                np.zeros(size),
-                np.empty(size + 1, np.uint32),
-            )
-            self._workspace.reached = np.empty(size, np.uint32)
-        slack, rank, queue = self._workspace.buffers
-        reached = self._workspace.reached
-        count = _push(
-            *self._edges.parts,
-            self.degrees,
-            seeds,
-            weights / weights.sum(),
-            tolerance,
-            slack,
-            rank,
-            queue,
-            reached,
-        )
-        concepts = np.sort(reached[:count])
-        probabilities = rank[concepts]
-        rank[concepts] = 0
-        return concepts, probabilities
+            types = (np.float32, np.float64, np.uint32, np.uint32, np.float64)
+            self._workspace.buffers = [np.zeros(size + 1, dtype) for dtype in types]
+        slack, rank, queue, reached, visits = self._workspace.buffers
+        masses = weights / weights.sum()
+        count = _push(*self._edges.parts, self.degrees, seeds, masses, tolerance, slack, rank, queue, reached, visits)
+        order = np.argsort(reached[:count])
+        return reached[order], visits[order]
 
 
 @kernel
@@ -62,9 +46,10 @@ def _push(
     rank: Array,
     queue: Array,
     reached: Array,
+    visits: Array,
 ) -> int:
     """`slack` is how much more mass a concept can take before it must pass it on: below zero, it is queued."""
-    for concept in range(len(slack)):
+    for concept in range(len(degrees)):
         slack[concept] = tolerance * degrees[concept]
     head = tail = count = 0
     for place, seed in enumerate(seeds):
@@ -90,4 +75,7 @@ def _push(
             if (before >= 0) & (after < 0):
                 queue[tail] = targets[edge]
                 tail = tail + 1 if tail + 1 < len(queue) else 0
+    # Clearing up here, not in Python, means that an interrupt cannot leave ranks behind for the next walk.
+    for place in range(count):
+        visits[place], rank[reached[place]] = rank[reached[place]], 0
     return count

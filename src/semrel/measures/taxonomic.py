@@ -5,13 +5,14 @@ each. A word is then one row: each ancestor of its senses, with the least share 
 sum over two rows' common ancestors is the best pair of senses under their best subsumer, found in a single pass.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from semrel.core.arrays import Array, Floats
+from semrel.core.kernels import kernel
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
 from semrel.knowledge.knowledge import Knowledge
@@ -43,7 +44,8 @@ class TaxonomicMeasure(RowMeasure):
         return edges
 
     @cached_property
-    def _shares(self) -> Rows:
+    def _node_rows(self) -> Rows:
+        """Each node's ancestors, with its share at each."""
         ancestors = self._taxonomy.ancestors
         return ancestors.with_values(self._share(ancestors.owners(), ancestors.ids, ancestors.values.astype(float)))
 
@@ -51,11 +53,13 @@ class TaxonomicMeasure(RowMeasure):
         return self._encode_senses(self._reader.rows(queries))
 
     def _encode_senses(self, senses: Rows) -> Encoded:
-        nodes = Rows.of(senses.offsets, self._nodes(senses.ids), senses.values)
-        return Encoded(self._rows_of(nodes), np.empty((len(senses), 0)))
+        return Encoded(self._rows_of(self._nodes_of(senses)), np.empty((len(senses), 0)))
 
     def _rows_of(self, nodes: Rows) -> Rows:
-        return merge(nodes, self._shares, len(self._taxonomy), minimum=True)
+        return merge(nodes, self._node_rows, len(self._taxonomy), minimum=True)
+
+    def _nodes_of(self, senses: Rows) -> Rows:
+        return Rows.of(senses.offsets, self._nodes(senses.ids), senses.values)
 
     def _nodes(self, senses: Any) -> Array:
         nodes: Array = self._taxonomy.nodes[self._reader.lexicon.concepts[senses]]
@@ -94,13 +98,18 @@ class TaxonomicMeasure(RowMeasure):
         return align(bags, left, right, lambda *sides: RowMeasure._scores(self, words, *sides), self.range[0])
 
     @cached_property
-    def _vocabulary_scorer(self) -> Callable[[Encoded, Array], Floats]:
-        return self._against(self._encode_senses(self._knowledge.vocabulary_senses(self._reader)))
+    def _vocabulary_nodes(self) -> Rows:
+        return self._nodes_of(self._knowledge.vocabulary_senses(self._reader))
 
     def _against_vocabulary(self, query: str) -> Floats:
+        """Score every node, and give each word its best."""
         if find_texts([query], self._reader):
             return self.matrix([query], self._vocabulary.tolist()).ravel()
-        return self._vocabulary_scorer(*self._encoded([query])).ravel()
+        nodes = np.arange(len(self._taxonomy))
+        products = self._product.against(Encoded.take(*self._encoded([query])).rows)(self._node_rows, nodes)
+        words, scores = self._vocabulary_nodes, np.empty(len(self._vocabulary))
+        _best_of_each(words.offsets, words.ids, self._formula(products.ravel(), None, None), scores)
+        return scores
 
     def prepare(self) -> None:
         self._knowledge.vocabulary_senses(self._reader)
@@ -126,7 +135,7 @@ class TaxonomicMeasure(RowMeasure):
         explanation.figures = {"edges": len(explanation.path) - 1, **self._figures(one, other, subsumer)}
 
     def _subsumer(self, one: int, other: int) -> int:
-        (first, first_shares), (second, second_shares) = self._shares[one], self._shares[other]
+        (first, first_shares), (second, second_shares) = self._node_rows[one], self._node_rows[other]
         common, in_first, in_second = np.intersect1d(first, second, return_indices=True)
         costs = first_shares[in_first] + second_shares[in_second]
         return int(common[costs == costs.min()].max())
@@ -146,3 +155,12 @@ class TaxonomicMeasure(RowMeasure):
     def _title(self, node: int) -> str:
         concept = self._taxonomy.concepts[node]
         return "(root)" if concept == VIRTUAL else self._knowledge.titles[concept]
+
+
+@kernel
+def _best_of_each(offsets: Array, nodes: Array, by_node: Array, scores: Array) -> None:
+    for word in range(len(scores)):
+        best = -1.0  # below every score, and no NaN is above it
+        for node in nodes[offsets[word] : offsets[word + 1]]:
+            best = by_node[node] if by_node[node] > best else best
+        scores[word] = best if best >= 0 else np.nan

@@ -40,7 +40,7 @@ class Walk(RowMeasure):
     needs = "graph"
     accepts = {"glosses": flag(True)}
     _reader: Reader
-    _room = 2_500_000
+    _room = 2_000_000
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)

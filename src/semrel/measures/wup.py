@@ -5,6 +5,7 @@ own hyponym `person` does. A word's senses therefore cannot be merged, and every
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,10 @@ class WuPalmer(TaxonomicMeasure):
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         self._product = _BestSenses(self._taxonomy)
+
+    @cached_property
+    def _node_rows(self) -> Rows:
+        return Rows.picking(np.arange(len(self._taxonomy)))
 
     def _rows_of(self, nodes: Rows) -> Rows:
         return nodes

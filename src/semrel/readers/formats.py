@@ -4,15 +4,28 @@ import json
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from semrel.errors import InputError, UsageError, choices
 from semrel.readers import files, wndb
-from semrel.readers.documents import READERS, Layout, header_line, is_parquet
+from semrel.readers.delimited import header_line, read_csv
+from semrel.readers.jsonl import read_jsonl
+from semrel.readers.layout import Layout
+from semrel.readers.parquet import is_parquet, read_parquet
+from semrel.readers.plaintext import read_lines, read_texts
+from semrel.readers.records import Documents
 from semrel.store.opening import read_manifest
 
+READERS: dict[str, Callable[[Sequence[Path], Layout], Iterator[Documents]]] = {
+    "jsonl": read_jsonl,
+    "csv": read_csv,
+    "parquet": read_parquet,
+    "lines": read_lines,
+    "text": read_texts,
+}
 FORMATS = {
     "jsonl": "JSON Lines",
     "csv": "CSV",
