@@ -78,6 +78,7 @@ def against_nltk(source, wordnet, samples, rng):
     peer = len(nouns) * per_pair(
         scorers["lin"], [(query, noun) for query in queries for noun in rng.sample(nouns, 200)]
     )
+    fresh("lin").nearest("a")  # lists the source's nouns beside it, once and for all
     ours = [best(lambda measure, query=query: measure.nearest(query), lambda: fresh("lin"), 1) for query in queries]
     compare("`nearest` over all nouns, lin", peer, statistics.mean(ours), 200)
 
