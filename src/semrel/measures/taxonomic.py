@@ -111,9 +111,6 @@ class TaxonomicMeasure(RowMeasure):
         _best_of_each(words.offsets, words.ids, self._formula(products.ravel(), None, None), scores)
         return scores
 
-    def prepare(self) -> None:
-        self._knowledge.vocabulary_senses(self._reader)
-
     def _why_incomparable(self) -> str:
         return f"they have no part of speech in common, and {self.name} compares senses within one hierarchy"
 
