@@ -89,6 +89,24 @@ def test_files_as_people_save_them(tmp_path, assert_same, name):
     assert_same(build(tmp_path / name, VARIANTS[name]))
 
 
+def test_a_long_ascii_start_does_not_decide_the_encoding(tmp_path):
+    start, path = b"plain words\n" * 300_000, tmp_path / "late.txt"
+    path.write_bytes(start + "café".encode())
+    assert list(files.lines(path))[-1] == "café"
+    path.write_bytes(start + "café".encode("cp1252"))
+    with pytest.raises(semrel.InputError, match=r"line 300001: .*--encoding"):
+        list(files.lines(path))
+    assert list(files.lines(path, "cp1252"))[-1] == "café"
+
+
+@pytest.mark.parametrize("shift", range(3))
+@pytest.mark.parametrize("size", [1 << 16, files.BLOCK_BYTES])
+def test_a_sample_that_ends_inside_a_character_is_still_utf8(tmp_path, shift, size):
+    text = "x" * shift + ("猫と犬" * 100 + "\n") * 3000
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert b"".join(block.data for block in files.blocks(tmp_path / "a.txt", size=size)) == text.encode()
+
+
 def test_a_tab_separated_file_without_quoting(tmp_path):
     source = build(tmp_path / "a.tsv", 'title\ttext\nA\t"Cats" purr\nB\t"Dogs bark\nC\tcars honk\n', language="en")
     assert source.info()["counts"]["documents"] == 3

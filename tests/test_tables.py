@@ -76,6 +76,11 @@ def test_doubt_and_damage_are_named(tmp_path, content, message):
         read_ratings(saved(tmp_path, content), "mine")
 
 
+def test_ratings_of_1_and_2_are_not_taken_for_column_names(tmp_path):
+    ratings = read_ratings(saved(tmp_path, "car bus 1 3 2\ndog cat 2 4 3\nsun moon 0 2 1\n"), "mine")
+    assert (ratings.left, ratings.ratings.tolist()) == (["car", "dog", "sun"], [2, 3, 1])
+
+
 def test_columns_settle_doubt(tmp_path):
     path = saved(tmp_path, "who,this,that,day 1,day 2\n" + lines("ann,{},{},7,{}"))
     for columns in (["this", "that", "Day 2"], [2, 3, 5]):

@@ -20,7 +20,7 @@ BLOCK_BYTES = 8 << 20
 LONGEST_LINE = 256 << 20
 # What editors and spreadsheets save. Each further candidate makes short files harder to tell apart.
 _ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "cp949", "gb18030",
 )  # fmt: skip
 
@@ -116,11 +116,12 @@ def _codec(encoding: str) -> codecs.CodecInfo:
 
 def _detect_encoding(path: Path, head: bytes) -> str:
     found = chardet.detect(
-        head, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=True
-    )
-    if found["encoding"] is None:
+        head, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=False
+    )["encoding"]
+    if found is None:
         raise InputError(f"{path} is not a text file; if it is, name its encoding with --encoding")
-    return found["encoding"]
+    # An ASCII start says nothing of the rest. UTF-8 is the one guess that fails loudly where it is wrong.
+    return "utf-8" if found == "ascii" else found
 
 
 def delimited_rows(path: Path, read: Callable[[], Iterable[str]], delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -104,8 +104,8 @@ def _split(path: Path, lines: list[str], delimiter: str) -> list[Row]:
 
 def _join_column_names(line: str) -> str:
     """Keep `Word 1 Word 2 Human (mean)` as three cells."""
-    names = re.fullmatch(r"(.*?\S+ 1) +(\S+ 2)(?: +(\D+))?", line)
-    return " ".join(f'"{name}"' for name in names.groups() if name) if names and '"' not in line else line
+    names = re.fullmatch(r'([^\s\d"]+ 1) +([^\s\d"]+ 2)(?: +([^\d"]+))?', line.removeprefix("#").strip())
+    return " ".join(f'"{name}"' for name in names.groups() if name) if names else line
 
 
 def _find_delimiter(path: Path, lines: list[str]) -> str:
