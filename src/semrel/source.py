@@ -8,7 +8,7 @@ from semrel.core.arguments import as_query
 from semrel.errors import UsageError
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import Sense
-from semrel.knowledge.reading import Reader, is_sense_syntax
+from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
 from semrel.measures import registry
 from semrel.measures.base import Measure
@@ -60,7 +60,7 @@ class Source:
         if not isinstance(query, str):
             return False
         if isinstance(self._reader, TermReader):
-            return not is_sense_syntax(query) and self._reader.text(query).is_known
+            return not sense_syntax(query) and self._reader.text(query).is_known
         try:
             return bool(self._reader.entry(query)) or self._reader.text(query).is_known
         except UsageError:

@@ -17,8 +17,8 @@ from semrel.errors import Error
 _MOST_DRAWN_ROWS = 1000
 _MOST_DRAWN_COLUMNS = 12
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-# What a spreadsheet would run. A signed number is harmless.
 _FORMULA_SIGN = re.compile(r"[=+\-@]")
+# What a spreadsheet would run. A signed number is harmless.
 _FORMULA = re.compile(r"\s*(?![-+][\d.,]+([eE][-+]?\d+)?\s*$)[=+\-@]")
 
 

@@ -1,5 +1,6 @@
 """The commands score, matrix, nearest and explain."""
 
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,9 +67,12 @@ def score(
     elif len(chosen) == 1 and output is None:
         print(out.number(scores[chosen[0].label]))
     else:
-        out.write_table(
-            ["measure", "score"], ([name, out.table_numbers(output)(value)] for name, value in scores.items()), output
-        )
+        _write_scores("measure", scores.items(), output)
+
+
+def _write_scores(heading: str, scores: Iterable[tuple[str, float]], output: Path | None) -> None:
+    number = out.table_numbers(output)
+    out.write_table([heading, "score"], ([name, number(value)] for name, value in scores), output)
 
 
 def _score_table(table: "PairTable", measures: "list[semrel.Measure]", output: Path | None, json: bool) -> None:
@@ -136,9 +140,8 @@ def matrix(
     if out.wants_json(json, output):
         out.write_json({"rows": down, "columns": across, "scores": scores.tolist()}, output)
     else:
-        lines = (
-            [word, *map(out.table_numbers(output), line.tolist())] for word, line in zip(down, scores, strict=True)
-        )
+        number = out.table_numbers(output)
+        lines = ([word, *map(number, line.tolist())] for word, line in zip(down, scores, strict=True))
         out.write_table(["", *across], lines, output)
 
 
@@ -173,7 +176,7 @@ def nearest(
     if out.wants_json(json, output):
         out.write_json([{"word": word, "score": value} for word, value in found], output)
     else:
-        out.write_table(["word", "score"], ([word, out.table_numbers(output)(value)] for word, value in found), output)
+        _write_scores("word", found, output)
 
 
 @click.command(short_help="Show why two inputs score as they do.")

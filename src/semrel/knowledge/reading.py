@@ -38,8 +38,8 @@ class Text(NamedTuple):
         return len(self.known) > len(self.unknown)
 
 
-def is_sense_syntax(query: str) -> bool:
-    return ("#" in query or "." in query) and _SENSE_SYNTAX.fullmatch(spelling(query)) is not None
+def sense_syntax(query: str) -> re.Match[str] | None:
+    return _SENSE_SYNTAX.fullmatch(spelling(query)) if "#" in query or "." in query else None
 
 
 class Reader:
@@ -128,7 +128,7 @@ class Reader:
 
     def family(self, query: str) -> set[str]:
         """The query's word and all that it may be an inflection of."""
-        named = is_sense_syntax(query) and _SENSE_SYNTAX.fullmatch(spelling(query))
+        named = sense_syntax(query)
         form = key(named["lemma"] if named else query)
         if len(form) > _LONGEST_ENTRY:
             return {form}

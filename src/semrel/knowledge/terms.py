@@ -10,7 +10,7 @@ from semrel.core.strings import Strings
 from semrel.core.stringtable import MISSING
 from semrel.errors import UsageError
 from semrel.knowledge.index import Index
-from semrel.knowledge.reading import Text, is_sense_syntax
+from semrel.knowledge.reading import Text, sense_syntax
 from semrel.text.analyzer import Analyzer
 
 
@@ -59,5 +59,5 @@ class TermReader:
 
 
 def refuse_senses(queries: Sequence[str], source: str) -> None:
-    if named := next(filter(is_sense_syntax, queries), None):
+    if named := next(filter(sense_syntax, queries), None):
         raise UsageError(f"{named!r} names a sense, but {source} is a corpus and has none: give the word alone")

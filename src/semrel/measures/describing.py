@@ -2,7 +2,7 @@
 
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, POS_NAMES
-from semrel.knowledge.reading import Reader, Text, is_sense_syntax
+from semrel.knowledge.reading import Reader, Text, sense_syntax
 from semrel.knowledge.terms import TermReader
 from semrel.measures.explanation import Reading
 
@@ -36,7 +36,7 @@ def _describe_entry(query: str, reader: Reader, knowledge: Knowledge) -> Reading
     senses = [knowledge.sense(sense) for sense in reader.senses(query)]
     reading = Reading(
         query,
-        "sense" if is_sense_syntax(query) else "word",
+        "sense" if sense_syntax(query) else "word",
         words=list({sense.word.casefold(): sense.word for sense in reversed(senses)}.values())[::-1],
         senses=list(dict.fromkeys(sense.name for sense in senses)),
     )

@@ -16,7 +16,7 @@ from semrel.core.sparse import Rows
 from semrel.errors import UsageError, choices
 from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
-from semrel.knowledge.reading import Reader, is_sense_syntax
+from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
 from semrel.measures.base import settled
 from semrel.measures.cache import Encoded, RowCache
@@ -139,7 +139,7 @@ class IndexMeasure(RowMeasure):
         for query, (start, stop) in zip(queries, pairwise(senses.offsets.tolist()), strict=True):
             if start == stop:
                 texts.append(" ".join(usable_words(query, reader)))
-            elif is_sense_syntax(query):
+            elif sense_syntax(query):
                 texts.append(" ".join(map(knowledge.gloss, np.unique(lexicon.concepts[senses.ids[start:stop]]))))
             elif may_be_text(word := spelling(query)) or knowledge.analyzer.is_stop_word(word):
                 texts.append(knowledge.phrases.token(lexicon.spellings[senses.ids[start]]))
