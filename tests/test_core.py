@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import semrel
-from semrel.builder.taxonomy import taxonomy_arrays
+from semrel.builder.taxonomy import acyclic, taxonomy_arrays
 from semrel.core.arguments import numbered_pairs
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
@@ -39,16 +39,16 @@ def test_the_string_table_is_a_dictionary(added, asked):
     assert interner.table().find_all(asked).tolist() == [expected.get(string, MISSING) for string in asked]
 
 
-@given(sparse, st.lists(st.dictionaries(st.integers(0, 2), st.integers(1, 3))), st.booleans())
-def test_merge_and_transpose(rows, mix, minimum):
+@given(sparse, st.lists(st.dictionaries(st.integers(0, 2), st.integers(1, 3))))
+def test_merge_and_transpose(rows, mix):
     expected = [
         {
-            column: (min if minimum else sum)(w * rows[row][column] for row, w in parts.items() if column in rows[row])
+            column: sum(w * rows[row][column] for row, w in parts.items() if column in rows[row])
             for column in sorted({column for row in parts for column in rows[row]})
         }
         for parts in mix
     ]
-    merged = merge(Rows.from_dicts(mix), Rows.from_dicts(rows), WIDTH, minimum=minimum)
+    merged = merge(Rows.from_dicts(mix), Rows.from_dicts(rows), WIDTH)
     assert [list(row.items()) for row in as_dicts(merged)] == [list(row.items()) for row in expected]
     assert as_dicts(merged.transpose(WIDTH).transpose(len(mix))) == expected
 
@@ -74,8 +74,8 @@ def test_the_quick_token_pattern_agrees_with_the_full_one():
     assert re.findall(tokenizer._SIMPLE_TOKEN, text) == [word for word, _ in tokenizer._TOKEN.findall(text)]
 
 
-@given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=1))
-def test_any_graph_becomes_a_taxonomy_and_only_edges_on_cycles_go(edges):
+@given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=1), st.none() | st.integers(0, 7))
+def test_any_graph_becomes_a_taxonomy_and_only_edges_on_cycles_go(edges, root):
     def reaches(start, links):
         found, frontier = {}, {start}
         for distance in range(9):
@@ -83,16 +83,20 @@ def test_any_graph_becomes_a_taxonomy_and_only_edges_on_cycles_go(edges):
             frontier = {parent for child, parent in links if child in frontier} - found.keys()
         return found
 
-    arrays, removed = taxonomy_arrays(np.zeros(8, np.uint8), *np.array(sorted(edges)).T)
-    taxonomy = Taxonomy(arrays)
+    ends = np.array(sorted(edges)).T
+    keep = acyclic(8, *ends, root)
+    taxonomy = Taxonomy(taxonomy_arrays(np.zeros(8, np.int8), *ends[:, keep], root))
     children, parents = taxonomy.concepts[taxonomy.parents.owners()], taxonomy.concepts[taxonomy.parents.ids]
     kept = {edge for edge in zip(children.tolist(), parents.tolist(), strict=True) if edge[1] >= 0}
-    assert len(edges - kept) == removed
+    assert len(edges - kept) == (~keep).sum()
     assert all(child in reaches(parent, edges) for child, parent in edges - kept)
     assert not any(child in reaches(parent, kept) for child, parent in kept)
     for concept in range(8):
         above = taxonomy.edges_up(taxonomy.nodes[concept])
         assert {taxonomy.concepts[node]: count for node, count in above.items() if node} == reaches(concept, kept)
+        assert reaches(concept, kept).get(root) == reaches(concept, edges).get(root)
+        below = sum(concept in reaches(other, kept) for other in range(8))
+        assert taxonomy.descendants[taxonomy.nodes[concept]] == below
 
 
 @pytest.mark.parametrize("pair", [tuple, list])

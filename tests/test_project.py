@@ -11,7 +11,7 @@ from tiny import DOCUMENTS
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LAYERS = ["version", "errors", "core", "text", "store", "knowledge", "readers", "builder", "measures", "evaluation"]
-LAYERS += ["source", "api", "__init__", "cli", "__main__"]
+LAYERS += ["wiki", "source", "api", "__init__", "cli", "__main__"]
 
 
 def examples(page, language):

@@ -8,7 +8,7 @@ True
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from semrel.errors import DownloadError, Error, InputError, SourceError, UsageError
+from semrel.errors import DownloadError, Error, InputError, NotFoundError, SourceError, UsageError
 from semrel.version import __version__
 
 if TYPE_CHECKING:
@@ -19,14 +19,24 @@ if TYPE_CHECKING:
     from semrel.measures.explanation import Explanation
     from semrel.measures.relevance import google_distance
     from semrel.source import Source
+    from semrel.wiki.graph import CategoryGraph
+    from semrel.wiki.pages import Category, Link, Page, Section
+    from semrel.wiki.statistics import GraphStatistics
 
 __all__ = [
+    "Category",
+    "CategoryGraph",
     "DownloadError",
     "Error",
     "Explanation",
+    "GraphStatistics",
     "InputError",
+    "Link",
     "Measure",
+    "NotFoundError",
+    "Page",
     "Report",
+    "Section",
     "Sense",
     "Source",
     "SourceError",
@@ -44,6 +54,9 @@ __all__ = [
 _LAZY = {
     **dict.fromkeys(("build", "fetch", "load", "score"), "api"),
     **dict.fromkeys(("Report", "evaluate"), "evaluation.report"),
+    **dict.fromkeys(("Category", "Link", "Page", "Section"), "wiki.pages"),
+    "CategoryGraph": "wiki.graph",
+    "GraphStatistics": "wiki.statistics",
     "Explanation": "measures.explanation",
     "Measure": "measures.base",
     "Sense": "knowledge.lexicon",

@@ -1,11 +1,12 @@
 """Opening, building and fetching sources, and scoring with one call."""
 
+import datetime
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry
+from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry, Wiki, entry_named
 from semrel.core import progress
 from semrel.core.arguments import as_list
 from semrel.errors import SourceError, UsageError, choices
@@ -43,20 +44,29 @@ def _revision(source: Source | PathLike) -> object:
     if isinstance(source, Source) or source in CATALOGUE:
         return None
     with suppress(OSError, TypeError):
-        status = Path(source, MANIFEST).stat()
+        entry = _entry(source)
+        status = Path(entry.path if entry else source, MANIFEST).stat()
         return status.st_ino, status.st_mtime_ns
     return None
+
+
+def _entry(source: PathLike) -> Entry | None:
+    """A wiki's name is any that ends in `wiki`, so a file or folder of that name comes first."""
+    entry = entry_named(source)
+    if isinstance(entry, Wiki) and (Path(source, MANIFEST).exists() or (Path(source).exists() and not entry.is_built)):
+        return None
+    return entry
 
 
 def load(source: PathLike = DEFAULT_SOURCE) -> Source:
     """Open a source by its name in the catalogue or by its folder. Only `wordnet` is fetched unasked."""
     if not isinstance(source, str | os.PathLike):
         raise UsageError(f"a source is a name or a path, not {type(source).__name__}")
-    if isinstance(source, str) and source in CATALOGUE:
-        if CATALOGUE[source].is_built:
-            return Source(open_store(CATALOGUE[source].path, remedy=f"run `semrel fetch {source}`"), source)
+    if entry := _entry(source):
+        if entry.is_built:
+            return _open(entry)
         if source == DEFAULT_SOURCE:
-            return fetch(source)
+            return fetch(entry.name)
         raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`")
     path = Path(source).expanduser()
     if not path.exists():
@@ -83,32 +93,57 @@ def build(
     lemmatize: bool | None = None,
     stop_words: PathLike | Iterable[str] | bool | None = None,
     workers: int | None = None,
+    as_of: str | datetime.date | None = None,
+    root: str | None = None,
+    keep_wikitext: bool = False,
 ) -> Source:
-    """Build a source from documents or from WordNet's database files. docs/sources.md has the options."""
-    from semrel.builder.building import Settings, build_source, stop_list
+    """Build a source from documents, a wiki's dump or WordNet's database files. docs/sources.md has the options."""
+    from semrel.builder.building import build_source
+    from semrel.builder.settings import Settings, stop_list, timestamp
     from semrel.readers.layout import Layout
 
     paths = [Path(path).expanduser() for path in as_list(inputs, "inputs")]
     layout = Layout(text_field, title_field, encoding)
-    settings = Settings(format, layout, language, stem, lemmatize, stop_list(stop_words), workers)
+    settings = Settings(
+        format,
+        layout,
+        language,
+        stem,
+        lemmatize,
+        stop_list(stop_words),
+        workers,
+        timestamp(as_of),
+        root,
+        bool(keep_wikitext),
+    )
     build_source(paths, Path(output).expanduser(), settings)
     source = load(Path(output))
+    for warning in source.info().get("warnings", ()):
+        progress.notice(f"WARNING: {warning}")
     source.measure().prepare()
     return source
 
 
-def fetch(name: str, *, force: bool = False) -> Source:
-    """Get a source of the catalogue and build it, unless it is there already."""
+def fetch(name: str, *, force: bool = False, keep_wikitext: bool = False) -> Source:
+    """Get a source of the catalogue or a wiki such as `simplewiki`, and build it, unless it is there already."""
     from filelock import FileLock
 
-    if name not in CATALOGUE:
-        raise UsageError(f"no source {name!r} to fetch: {choices(name, CATALOGUE)}")
-    entry = CATALOGUE[name]
+    entry = entry_named(name)
+    if entry is None:
+        known = choices(str(name), [*CATALOGUE, "simplewiki"])
+        raise UsageError(f"no source {name!r} to fetch: {known}, or another wiki's name such as dewiki")
+    if keep_wikitext and not isinstance(entry, Wiki):
+        raise UsageError(f"--keep-wikitext is for a wiki, and {name} is none")
     try:
         entry.path.parent.mkdir(parents=True, exist_ok=True)
         # A second process waits here, and then finds the work done.
         with FileLock(entry.path.with_name(f"{name}.lock")):
-            if force or not _opens(entry):
+            if not force and _opens(entry):
+                if keep_wikitext and "concepts.wikitexts.data" not in open_store(entry.path).arrays:
+                    raise UsageError(f"{name} is already built without its wikitext: add --force to build it again")
+            elif isinstance(entry, Wiki):
+                build(entry.find_inputs(), entry.path, keep_wikitext=keep_wikitext)
+            else:
                 files = entry.find_input()
                 progress.notice(f"Compiling {name} from {files}. This happens once and takes under a minute.")
                 build([files], entry.path, format="wndb")
@@ -116,7 +151,11 @@ def fetch(name: str, *, force: bool = False) -> Source:
         raise SourceError(
             f"cannot write {entry.path} ({error.strerror}): set SEMREL_HOME to a writable folder"
         ) from error
-    return load(name)
+    return _open(entry)
+
+
+def _open(entry: Entry) -> Source:
+    return Source(open_store(entry.path, remedy=f"run `semrel fetch {entry.name}`"), entry.name)
 
 
 def _opens(entry: Entry) -> bool:

@@ -1,7 +1,8 @@
 """The errors that semrel raises. Each message is one line that names the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import cached_property
 from os import PathLike
 
 
@@ -15,6 +16,25 @@ class UsageError(Error, ValueError):
 
 class SourceError(Error):
     """A source cannot be found, opened or written."""
+
+
+class NotFoundError(Error, LookupError):
+    """A wiki has no such page or category. Similar titles are searched for only if they are wanted."""
+
+    def __init__(self, problem: str, suggest: Callable[[], list[str]] = list) -> None:
+        super().__init__(problem)
+        self._suggest = suggest
+
+    @cached_property
+    def suggestions(self) -> list[str]:
+        return self._suggest()
+
+    def __str__(self) -> str:
+        similar = " or ".join(map(repr, self.suggestions))
+        return f"{self.args[0]} (did you mean {similar}?)" if similar else str(self.args[0])
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.args[0], self.suggestions.copy)
 
 
 class DownloadError(Error):

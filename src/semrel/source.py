@@ -10,20 +10,22 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import Sense
 from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures import registry
 from semrel.measures.base import Measure
 from semrel.measures.options import READING, resolve
 from semrel.store.opening import Store
+from semrel.wiki.access import WikiAccess
 
 
-class Source:
-    """A lexicon or a corpus. Get one from `semrel.load` or `semrel.build`."""
+class Source(WikiAccess):
+    """A lexicon, a wiki or a corpus. Get one from `semrel.load` or `semrel.build`."""
 
     def __init__(self, store: Store, name: str) -> None:
         self.name = name
         self.path: Path = store.path
         self.language: str = store.manifest["analyzer"]["language"]
-        self._knowledge = Knowledge(store, name)
+        self._knowledge = (WikiKnowledge if store.manifest["kind"] == "wikipedia" else Knowledge)(store, name)
 
     def __repr__(self) -> str:
         return f"<source {self.name}>"
@@ -43,11 +45,13 @@ class Source:
     def senses(self, query: str, **options: object) -> list[Sense]:
         """How an input is read: a word's senses, or those of a text's words. A corpus gives its index terms.
 
+        A wiki gives a title's articles and, for any other input, index terms.
         On a lexicon the options are `pos`, `case` and `lemmatize`, as for a measure.
         """
         query, knowledge = as_query(query), self._knowledge
         settings = resolve("senses", READING if knowledge.lexicon else {}, options)
         reader = knowledge.reader(**settings) if options else self._reader
+        reader = self._reader_for(query, reader)
         if isinstance(reader, TermReader):
             refuse_senses([query], self.name)
             index = knowledge.index()
@@ -59,10 +63,11 @@ class Source:
     def __contains__(self, query: object) -> bool:
         if not isinstance(query, str):
             return False
-        if isinstance(self._reader, TermReader):
-            return not sense_syntax(query) and self._reader.text(query).is_known
         try:
-            return bool(self._reader.entry(query)) or self._reader.text(query).is_known
+            reader = self._reader_for(query, self._reader)
+            if isinstance(reader, TermReader):
+                return not sense_syntax(query) and reader.text(query).is_known
+            return bool(reader.entry(query)) or reader.text(query).is_known
         except UsageError:
             return False
 
@@ -72,7 +77,7 @@ class Source:
         manifest, analyzer = store.manifest, self._knowledge.analyzer
         return {
             "name": self.name,
-            **{field: manifest[field] for field in ("kind", "title") if field in manifest},
+            **{field: manifest[field] for field in ("kind", "title", "root", "as_of", "warnings") if field in manifest},
             "language": self.language,
             "language_from": manifest["language_from"],
             "stem": analyzer.stem,
@@ -89,5 +94,8 @@ class Source:
 
     @cached_property
     def _reader(self) -> Reader | TermReader:
+        return self._knowledge.reader() if self._knowledge.lexicon else self._knowledge.term_reader
+
+    def _reader_for(self, query: str, reader: Reader | TermReader) -> Reader | TermReader:
         knowledge = self._knowledge
-        return knowledge.reader() if knowledge.lexicon else TermReader(knowledge.index(), knowledge.analyzer)
+        return knowledge.reader_for(query, reader) if isinstance(knowledge, WikiKnowledge) else reader

@@ -4,65 +4,28 @@ import gc
 import hashlib
 import json
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, takewhile
-from os import PathLike
 from pathlib import Path
 
 from semrel.builder.corpus import write_corpus
+from semrel.builder.settings import Settings
 from semrel.core import progress
-from semrel.core.arguments import as_queries
-from semrel.core.kernels import cores
-from semrel.core.strings import Strings
 from semrel.errors import InputError, UsageError
 from semrel.readers import files, wndb
-from semrel.readers.formats import READERS, Input, identify
-from semrel.readers.layout import Layout
+from semrel.readers.formats import READERS, WIKI_FORMATS, Input, identify_all
 from semrel.store.arrayfiles import ArrayWriter
 from semrel.store.opening import Manifest
 from semrel.store.publishing import publish
-from semrel.text.analyzer import Analyzer
-from semrel.text.languages import analyzer_for, detect_language, language_code, language_identifier
-
-_SAMPLED_TEXTS = 200
-_SAMPLED_BYTES = 2000
-
-
-@dataclass(frozen=True)
-class Settings:
-    format: str | None = None
-    layout: Layout = field(default_factory=Layout)
-    language: str | None = None
-    stem: bool | None = None
-    lemmatize: bool | None = None
-    stop_words: Sequence[str] | None = None
-    workers: int | None = None
-
-
-def stop_list(given: str | PathLike[str] | Iterable[str] | bool | None) -> list[str] | None:
-    """Words, a file of them, or `none`. None and True stand for the language's own list."""
-    if given is None or given is True or given == "default":
-        return None
-    if given is False or given == "none":
-        return []
-    if isinstance(given, str | PathLike):
-        return [line.partition("#")[0].partition("|")[0] for line in files.lines(Path(given))]
-    return as_queries(given, "stop_words")
+from semrel.text.languages import analyzer_for, language_identifier
 
 
 def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> None:
-    inputs = [identify(path, settings.format, settings.layout) for path in paths]
-    if settings.workers is not None and (not isinstance(settings.workers, int) or settings.workers < 1):
-        raise UsageError(f"workers must be a whole number of at least 1, not {settings.workers!r}")
-    if not inputs:
-        raise UsageError("give at least one input file or folder")
-    if len(inputs) > 1 and any(given.format == "wndb" for given in inputs):
-        raise UsageError("a WordNet database is a source by itself: build it with no other input")
-    write = _write_wordnet if inputs[0].format == "wndb" else _write_documents
+    inputs = identify_all(paths, settings.format, settings.layout)
+    write = _writer_for(inputs, settings)
 
     def described(writer: ArrayWriter) -> Manifest:
         abandoned = threading.Event()
@@ -83,6 +46,7 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
             [(entry["format"], entry["sha256"]) for entry in listed],
             vars(settings.layout),
             manifest["analyzer"],
+            *settings.for_wikis.items(),
         ]
         if passed_over := sum(given.passed_over for given in inputs):
             manifest["counts"]["files of other formats passed over"] = passed_over
@@ -95,14 +59,27 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
     publish(output, described)
 
 
-def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
-    def analyzer_of(texts: Strings) -> Analyzer:
-        language = language_code(settings.language) if settings.language else detect_language(_sample(texts))
-        return analyzer_for(language, settings.stem, bool(settings.lemmatize), settings.stop_words)
+def _writer_for(inputs: list[Input], settings: Settings) -> Callable[[list[Input], Settings, ArrayWriter], Manifest]:
+    formats = {given.format for given in inputs}
+    if not inputs:
+        raise UsageError("give at least one input file or folder")
+    if formats & set(WIKI_FORMATS):
+        from semrel.builder.wiki.assembly import write_wiki  # imports SciPy, which a corpus does not need
 
+        if other := next((given for given in inputs if given.format not in WIKI_FORMATS), None):
+            raise UsageError(f"a wiki's dump is a source by itself: build it without {other.path}")
+        return write_wiki
+    if settings.for_wikis:
+        raise UsageError(f"{next(iter(settings.for_wikis))} is for a wiki's dump, and {inputs[0].path} is none")
+    if len(inputs) > 1 and "wndb" in formats:
+        raise UsageError("a WordNet database is a source by itself: build it with no other input")
+    return _write_wordnet if "wndb" in formats else _write_documents
+
+
+def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
     batches = chain.from_iterable(READERS[given.format](given.files, settings.layout) for given in inputs)
-    manifest = write_corpus(batches, analyzer_of, writer, settings.workers or max(cores() - 1, 1))
-    return {**manifest, "language_from": "the option" if settings.language else "the text"}
+    manifest = write_corpus(batches, settings.analyzer, writer, settings.threads)
+    return {**manifest, "language_from": settings.language_from()}
 
 
 def _write_wordnet(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
@@ -116,11 +93,6 @@ def _write_wordnet(inputs: list[Input], settings: Settings, writer: ArrayWriter)
     analyzer = analyzer_for(records.language, stem, lemmatize, settings.stop_words)
     with progress.stage("Building the lexicon and its taxonomy"):
         return {**write_lexicon(records, analyzer, writer), "language_from": "the file"}
-
-
-def _sample(texts: Strings) -> list[str]:
-    chosen = range(0, len(texts), 1 + len(texts) // _SAMPLED_TEXTS)
-    return [texts.slice(at, at + 1).data[:_SAMPLED_BYTES].tobytes().decode(errors="ignore") for at in chosen]
 
 
 def _checksum(given: Input, abandoned: threading.Event) -> str:

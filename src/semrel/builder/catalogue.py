@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,13 +18,13 @@ DEFAULT_SOURCE = "wordnet"
 _WORDNET_30_DIGEST = "a55bf37162b9724fda2daa0a782d29181a60e2452317c7121a8cb3496cd719b2"
 _SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0", "/usr/share/wordnet-3.0")
 _NLTK_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
+_WIKI = re.compile(r"[a-z][a-z_]{1,20}(wiki|wiktionary|wiki(books|news|quote|source|versity|voyage))")
 
 
 @dataclass(frozen=True)
 class Entry:
     name: str
     description: str
-    remote: Remote
 
     @property
     def path(self) -> Path:
@@ -32,6 +33,20 @@ class Entry:
     @property
     def is_built(self) -> bool:
         return read_manifest(self.path) is not None
+
+
+class Wiki(Entry):
+    """Any of Wikimedia's wikis, by the name of its database."""
+
+    def find_inputs(self) -> list[Path]:
+        from semrel.builder.wikimedia import download_dump
+
+        return download_dump(self.name)
+
+
+@dataclass(frozen=True)
+class WordNet(Entry):
+    remote: Remote
 
     def find_input(self) -> Path:
         """The files to build from: a copy on this machine, or else a download."""
@@ -45,7 +60,7 @@ class Entry:
 CATALOGUE = {
     entry.name: entry
     for entry in (
-        Entry(
+        WordNet(
             DEFAULT_SOURCE,
             "Princeton WordNet 3.0 (English); fetched on first use",
             Remote(
@@ -53,7 +68,7 @@ CATALOGUE = {
                 "640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52",
             ),
         ),
-        Entry(
+        WordNet(
             "wordnet31",
             "Princeton WordNet 3.1 (English)",
             Remote(
@@ -63,6 +78,23 @@ CATALOGUE = {
         ),
     )
 }
+
+
+def entry_named(name: object) -> WordNet | Wiki | None:
+    if not isinstance(name, str):
+        return None
+    return CATALOGUE.get(name) or (Wiki(name, "a wiki of Wikimedia") if _WIKI.fullmatch(name) else None)
+
+
+def listed_entries() -> list[Entry]:
+    """The catalogue, the wikis that have been fetched, and a small one as an example of their names."""
+    fetched = sorted(path.name for path in (home() / "sources").glob("*") if _WIKI.fullmatch(path.name))
+    example = Wiki("simplewiki", "Simple English Wikipedia; any wiki goes by such a name: enwiki, dewiki, ...")
+    return [
+        *CATALOGUE.values(),
+        example,
+        *filter(None, (entry_named(name) for name in fetched if name != example.name)),
+    ]
 
 
 def _wordnet_places() -> Iterator[Path]:

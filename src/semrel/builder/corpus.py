@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from semrel.text.forms import Forms, split_forms
 
 _BATCHES_AHEAD = 3
 
+_Batch = TypeVar("_Batch")
+_Result = TypeVar("_Result")
+
 
 class _Shard(NamedTuple):
     documents: Documents
@@ -31,45 +35,55 @@ class _Shard(NamedTuple):
     empty: int  # how many documents had no letter or digit, and were left out
 
 
-def write_corpus(
-    batches: Iterator[Documents],
-    analyzer_of: Callable[[Strings], Analyzer],
-    writer: ArrayWriter,
-    workers: int,
-) -> Manifest:
-    """`analyzer_of` is given the first texts, from which it may tell the language."""
-    with (
-        ThreadPoolExecutor(1) as reading,
-        ThreadPoolExecutor(workers) as splitting,
-        progress.bar("Indexing", None, "B") as advance,
-    ):
-        # One thread reads, `workers` split, and this one merges: all three overlap.
+@contextmanager
+def in_parallel(
+    work: Callable[[_Batch], _Result], batches: Iterator[_Batch], workers: int
+) -> Iterator[Iterator[_Result]]:
+    """One thread reads the batches, `workers` work on them, and the caller merges the results: all three overlap."""
+    with ThreadPoolExecutor(1) as reading, ThreadPoolExecutor(workers) as working:
         read = map_ahead(reading, lambda _: next(batches, None), count(), _BATCHES_AHEAD)
-        shards = map_ahead(splitting, _shard, filter(None, takewhile(bool, read)), workers)
-        counts = Counter({"documents": 0})
-        builder = None
+        yield map_ahead(working, work, filter(None, takewhile(bool, read)), workers)
+
+
+class TextIndexer:
+    """Writes texts and their index. `analyzer_of` is given the first texts, from which it may tell the language."""
+
+    def __init__(self, analyzer_of: Callable[[Strings], Analyzer], writer: ArrayWriter) -> None:
+        self._analyzer_of, self._writer = analyzer_of, writer
+        self._builder: IndexBuilder | None = None
+
+    def add(self, texts: Strings, forms: Forms) -> None:
+        self._builder = self._builder or IndexBuilder(self._analyzer_of(texts))
+        self._writer.extend_runs(self._builder.add(forms).arrays("index.full.documents"))
+        self._writer.extend_runs(texts.arrays("concepts.texts"))
+
+    def finish(self) -> Manifest:
+        if self._builder is None:
+            raise InputError("the input has no document with any text")
+        documents = Rows.stored(self._writer.written(), "index.full.documents")
+        with progress.stage("Inverting the index"):
+            arrays = self._builder.finish(documents)
+        self._writer.append(prefixed("index.full", arrays))
+        counts = {"terms": len(arrays["terms.keys"]), "postings": len(documents.ids)}
+        if not counts["terms"]:
+            raise InputError("the input has only stop words: pass --stop-words none to index them")
+        return {"analyzer": self._builder.analyzer.to_dict(), "counts": counts}
+
+
+def write_corpus(
+    batches: Iterator[Documents], analyzer_of: Callable[[Strings], Analyzer], writer: ArrayWriter, workers: int
+) -> Manifest:
+    indexer, counts = TextIndexer(analyzer_of, writer), Counter({"documents": 0})
+    with in_parallel(_shard, batches, workers) as shards, progress.bar("Indexing", None, "B") as advance:
         for shard in shards:
             counts["empty documents left out"] += shard.empty
-            if not len(shard.documents.texts):
-                continue
-            if builder is None:
-                analyzer = analyzer_of(shard.documents.texts)
-                builder = IndexBuilder(analyzer)
-            writer.extend_runs(builder.add(shard.forms).arrays("index.full.documents"))
-            writer.extend_runs(shard.documents.titles.arrays("concepts.titles"))
-            writer.extend_runs(shard.documents.texts.arrays("concepts.texts"))
-            counts["documents"] += len(shard.documents.texts)
-            advance(len(shard.documents.texts.data))
-    if builder is None:
-        raise InputError("the input has no document with any text")
-    documents = Rows.stored(writer.written(), "index.full.documents")
-    with progress.stage("Inverting the index"):
-        arrays = builder.finish(documents)
-    writer.append(prefixed("index.full", arrays))
-    counts["terms"], counts["postings"] = len(arrays["terms.keys"]), len(documents.ids)
-    if not counts["terms"]:
-        raise InputError("the input has only stop words: pass --stop-words none to index them")
-    return {"kind": "corpus", "analyzer": analyzer.to_dict(), "counts": dict(+counts)}
+            if len(shard.documents.texts):
+                indexer.add(shard.documents.texts, shard.forms)
+                writer.extend_runs(shard.documents.titles.arrays("concepts.titles"))
+                counts["documents"] += len(shard.documents.texts)
+                advance(len(shard.documents.texts.data))
+    indexed = indexer.finish()
+    return {"kind": "corpus", **indexed, "counts": dict(+counts) | indexed["counts"]}
 
 
 def _shard(documents: Documents) -> _Shard:

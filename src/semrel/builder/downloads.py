@@ -4,14 +4,15 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from semrel.core import progress
 from semrel.errors import DownloadError
-from semrel.version import __version__
 
-_TIMEOUT = 20  # seconds of silence
+if TYPE_CHECKING:
+    from semrel.builder.transfer import Client
+
 _LARGEST_RENAMED_COPY = 64 << 20
 
 
@@ -23,7 +24,8 @@ def home() -> Path:
 @dataclass(frozen=True)
 class Remote:
     url: str
-    sha256: str
+    checksum: str
+    algorithm: str = "sha256"
 
     @property
     def filename(self) -> str:
@@ -37,37 +39,28 @@ class Remote:
         for path in named:
             if self._matches(path):
                 return path
-        return next(
-            (path for path in others if path.stat().st_size <= _LARGEST_RENAMED_COPY and self._matches(path)),
-            None,
-        )
+        likely = (path for path in others if path.name == self.filename or path.stat().st_size <= _LARGEST_RENAMED_COPY)
+        return next(filter(self._matches, likely), None)
 
-    def fetch(self, remedy: str = "put a copy in a folder and set SEMREL_MIRROR to that folder") -> Path:
-        return self.local_copy() or self._download(remedy)
+    def fetch(
+        self,
+        remedy: str = "put a copy in a folder and set SEMREL_MIRROR to that folder",
+        client: "Client | None" = None,
+    ) -> Path:
+        if copy := self.local_copy():
+            return copy
+        from semrel.builder.transfer import Client
+
+        path = home() / "downloads" / self.filename
+        try:
+            (client or Client()).download(self.url, path, self._matches)
+        except DownloadError as error:
+            raise DownloadError(f"{error}: {remedy}") from None
+        return path
 
     def _matches(self, path: Path) -> bool:
         try:
             with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+                return hashlib.file_digest(file, self.algorithm).hexdigest() == self.checksum
         except OSError:
             return False
-
-    def _download(self, remedy: str) -> Path:
-        import pooch
-
-        pooch.get_logger().setLevel("WARNING")
-        downloader = pooch.HTTPDownloader(
-            progressbar=progress.on_terminal(),
-            timeout=_TIMEOUT,
-            headers={"User-Agent": f"semrel/{__version__}"},
-        )
-        try:
-            return Path(
-                pooch.retrieve(self.url, self.sha256, self.filename, home() / "downloads", downloader=downloader)
-            )
-        except OSError as error:  # the errors of requests are OSErrors too
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            cause = f"HTTP status {status}" if status else error.strerror or "no connection"
-        except ValueError:
-            cause = "the file has the wrong checksum"
-        raise DownloadError(f"cannot download {self.url} ({cause}): {remedy}")

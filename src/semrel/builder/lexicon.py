@@ -1,9 +1,11 @@
 """From a lexicon's records to its arrays."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from semrel.builder.taxonomy import taxonomy_arrays
-from semrel.core.arrays import Array, offsets_of
+from semrel.builder.taxonomy import OUTSIDE, acyclic, taxonomy_arrays
+from semrel.core.arrays import Array, Arrays, offsets_of
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.core.stringtable import Interner
@@ -39,9 +41,15 @@ def write_lexicon(records: LexiconRecords, analyzer: Analyzer, writer: ArrayWrit
         "irregular forms": len(records.irregular_forms),
     }
     is_a = np.isin(kinds, [numbers[relation] for relation in _IS_A if relation in numbers])
+    is_a &= pos[sources] == pos[targets]
     if is_a.any():
-        arrays, counts["edges removed from cycles"] = taxonomy_arrays(pos, sources[is_a], targets[is_a])
-        writer.append(arrays)
+        # Each part of speech that has hypernyms becomes one hierarchy.
+        hypernyms = Rows.from_edges(sources[is_a], targets[is_a], len(pos))
+        children, parents = hypernyms.owners(), hypernyms.ids
+        keep = acyclic(len(pos), children, parents)
+        hierarchies = np.where(np.isin(pos, pos[children]), pos.astype(np.int8), OUTSIDE)
+        writer.append(taxonomy_arrays(hierarchies, children[keep], parents[keep]))
+        counts["edges removed from cycles"] = int((~keep).sum())
     return {
         "kind": "lexicon",
         "title": records.name,
@@ -53,41 +61,46 @@ def write_lexicon(records: LexiconRecords, analyzer: Analyzer, writer: ArrayWrit
 
 
 def _word_arrays(records: LexiconRecords, concept_pos: Array) -> dict[str, Array]:
-    written = [spelling(sense.spelling) for sense in records.senses]
-    interner = Interner()
-    words = interner.add(Strings.of(map(str.casefold, written)))
     concepts = np.array([sense.concept for sense in records.senses], np.uint32)
-    numbers = np.array([sense.number for sense in records.senses], np.int32)
-    counts = np.array([sense.tagged for sense in records.senses], np.int64)
-    pos = concept_pos[concepts]
+    senses = {
+        "concepts": concepts,
+        "pos": concept_pos[concepts],
+        "numbers": np.array([sense.number for sense in records.senses], np.int32),
+        "counts": np.array([sense.tagged for sense in records.senses], np.int64),
+        "satellites": np.array([concept.pos == "s" for concept in records.concepts])[concepts],
+    }
+    irregular = (f"{pos}\t{key(form)}\t{key(base)}" for pos, form, base in records.irregular_forms)
+    arrays = word_arrays([spelling(sense.spelling) for sense in records.senses], senses, irregular)
+    lexicon = Lexicon(arrays, records.suffix_rules)
+    arrays["words.inflected"][:] = [bool(lexicon.base_forms(word)) for word in lexicon.words.strings.tolist()]
+    return arrays
+
+
+def word_arrays(written: list[str], senses: Arrays, irregular_forms: Iterable[str] = ()) -> dict[str, Array]:
+    """The arrays of a `Lexicon`, from each sense's spelling and its other columns. No word is yet marked inflected."""
+    interner = Interner(expected=len(written) // 2)
+    words = interner.add(Strings.of(map(str.casefold, written)))
+    pos, numbers, counts = senses["pos"], senses["numbers"], senses["counts"]
     order = np.lexsort((numbers, pos, words))
     offsets = offsets_of(np.bincount(words))
 
-    word_counts = np.full((interner.count, len(PARTS_OF_SPEECH)), NO_ENTRY)
+    word_counts = np.full((interner.count, len(PARTS_OF_SPEECH)), NO_ENTRY, counts.dtype)
     word_counts[words, pos] = 0
     np.add.at(word_counts, (words, pos), counts)
     # A word is shown in lower case if any of its senses is written so.
-    capitalised = np.array([word != word.lower() for word in written])
+    capitalised = np.array([word != word.lower() for word in written], bool)
     shown = np.lexsort((numbers, pos, capitalised, words))[offsets[:-1]]
     spellings = Strings.of(written)
-    irregular = (f"{pos}\t{key(form)}\t{key(base)}" for pos, form, base in records.irregular_forms)
-    arrays = {
+    return {
         **interner.table().arrays("words"),
         **spellings.take(shown).arrays("words.spellings"),
         "words.counts": word_counts,
         "words.inflected": np.zeros(interner.count, bool),
         "words.senses": offsets,
-        "senses.concepts": concepts[order],
-        "senses.pos": pos[order],
-        "senses.numbers": numbers[order],
-        "senses.counts": counts[order],
-        "senses.satellites": np.array([concept.pos == "s" for concept in records.concepts])[concepts[order]],
+        **{f"senses.{name}": column[order] for name, column in senses.items()},
         **spellings.take(order).arrays("senses.spellings"),
-        **Strings.of(irregular).arrays("irregular_forms"),
+        **Strings.of(irregular_forms).arrays("irregular_forms"),
     }
-    lexicon = Lexicon(arrays, records.suffix_rules)
-    arrays["words.inflected"][:] = [bool(lexicon.base_forms(word)) for word in interner.strings().tolist()]
-    return arrays
 
 
 def _concept_arrays(records: LexiconRecords) -> dict[str, Array]:

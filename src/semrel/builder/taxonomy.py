@@ -1,84 +1,112 @@
-"""From hypernym edges to a taxonomy: cycles broken, roots joined, ancestors listed."""
+"""From edges between children and parents to a taxonomy: cycles broken, and tops joined under a virtual root."""
 
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from semrel.core.arrays import Array, offsets_of
-from semrel.core.merging import merge
+from semrel.core.arrays import Array, offsets_of, spans
 from semrel.core.sparse import Rows
 from semrel.knowledge.taxonomy import NO_NODE, VIRTUAL
 
+OUTSIDE = -1
 
-def taxonomy_arrays(pos: Array, children: Array, parents: Array) -> tuple[dict[str, Array], int]:
-    """The arrays of a `Taxonomy`, and how many edges were removed to break cycles.
 
-    Each part of speech that has hypernyms becomes one hierarchy.
+def taxonomy_arrays(pos: Array, children: Array, parents: Array, root: int | None = None) -> dict[str, Array]:
+    """The arrays of a `Taxonomy`, from distinct edges with no cycle.
+
+    `pos` gives each concept's hierarchy, or OUTSIDE. `root` is a top even if it has parents.
     """
-    within = pos[children] == pos[parents]
-    children, parents = np.unique(np.stack([children[within], parents[within]]), axis=1)
-    hierarchies = np.unique(pos[children])
-    keep = _acyclic(len(pos), children, parents)
-    children, parents = children[keep], parents[keep]
+    members = np.flatnonzero(pos != OUTSIDE)
+    hierarchies = np.flatnonzero(np.bincount(pos[members]))
+    is_top = pos != OUTSIDE
+    is_top[children[children != root]] = False
+    tops = np.flatnonzero(is_top)
 
     # Until the nodes are numbered, virtual roots follow the concepts.
-    members = np.flatnonzero(np.isin(pos, hierarchies))
-    tops = np.setdiff1d(members, children)
+    virtual = len(pos) + np.arange(len(hierarchies))
     children = np.concatenate([children, tops])
-    parents = np.concatenate([parents, len(pos) + np.searchsorted(hierarchies, pos[tops])])
-    members = np.concatenate([members, len(pos) + np.arange(len(hierarchies))])
-    levels = _longest_routes(len(pos) + len(hierarchies), children, parents)[members]
-    concepts = members[np.argsort(levels, kind="stable")]
-    nodes = np.full(len(pos) + len(hierarchies), NO_NODE)
+    parents = np.concatenate([parents, virtual[np.searchsorted(hierarchies, pos[tops])]])
+    levels = _levels(len(pos) + len(virtual), virtual, children, parents)
+    concepts = np.concatenate(levels)
+    nodes = np.full(len(pos) + len(virtual), NO_NODE)
     nodes[concepts] = np.arange(len(concepts))
-
-    level_offsets = offsets_of(np.bincount(levels))
-    parent_rows = Rows.from_entries(nodes[children], nodes[parents], np.ones(len(children)), len(concepts))
-    arrays = {
+    parent_rows = Rows.from_entries(nodes[children], nodes[parents], np.ones(len(children), np.uint8), len(concepts))
+    return {
         "taxonomy.concepts": np.where(concepts < len(pos), concepts, VIRTUAL),
         "taxonomy.nodes": nodes[: len(pos)],
-        "taxonomy.levels": level_offsets,
+        "taxonomy.levels": offsets_of(list(map(len, levels))),
         "taxonomy.pos": hierarchies,
         **parent_rows.arrays("taxonomy.parents"),
-        **_ancestors(parent_rows, level_offsets).arrays("taxonomy.ancestors"),
     }
-    return arrays, int((~keep).sum())
 
 
-def _acyclic(size: int, children: Array, parents: Array) -> Array:
-    """Which edges to keep. Of those on a cycle, any whose parent is no nearer to a root than its child goes."""
-    downwards = csr_array((np.ones(len(children)), (parents, children)), shape=(size, size))
-    _, component = csgraph.connected_components(downwards, connection="strong")
-    on_cycle = component[children] == component[parents]
-    if not on_cycle.any():
-        return np.ones(len(children), bool)
-    # A component with no parent outside it is a root or a rootless cycle, which is cut at its broadest member.
-    topmost = np.flatnonzero(~np.isin(component, component[children[~on_cycle]]))
+def downwards(size: int, children: Array, parents: Array) -> Any:
+    return csr_array((np.ones(len(children)), (parents, children)), shape=(size, size))
+
+
+def tops_of(size: int, children: Array, parents: Array) -> Array:
+    """Every concept with no parent, and the broadest member of each cycle with no parent outside it."""
+    _, component = csgraph.connected_components(downwards(size, children, parents), connection="strong")
+    has_parent = np.zeros(size, bool)
+    has_parent[component[children[component[children] != component[parents]]]] = True
+    topmost = np.flatnonzero(~has_parent[component])
     topmost = topmost[np.argsort(-np.bincount(parents, minlength=size)[topmost], kind="stable")]
-    roots = topmost[np.unique(component[topmost], return_index=True)[1]]
-    level = csgraph.dijkstra(downwards, indices=roots, unweighted=True, min_only=True)
-    keep: Array = ~on_cycle | (level[parents] < level[children])
+    tops: Array = np.sort(topmost[np.unique(component[topmost], return_index=True)[1]])
+    return tops
+
+
+def acyclic(size: int, children: Array, parents: Array, root: int | None = None) -> Array:
+    """Which edges to keep, by the level rule of Zesch and Gurevych (2010). Only edges on a cycle go.
+
+    Those that lead back towards the root go first, the steepest first. A cycle within one level is then given
+    levels of its own, from its broadest member.
+    """
+    keep: Array = children != parents
+    suspects = _on_cycles(np.flatnonzero(keep), children, parents)
+    if not len(suspects):
+        return keep
+    climbs = _climbs(size, children, parents, root)
+    while len(suspects):
+        if climbs[suspects].max() <= 0:
+            climbs[suspects] = _climbs(*_renumbered(children[suspects], parents[suspects]), None)
+        steepest = climbs[suspects] == climbs[suspects].max()
+        keep[suspects[steepest]] = False
+        suspects = _on_cycles(suspects[~steepest], children, parents)
     return keep
 
 
-def _longest_routes(size: int, children: Array, parents: Array) -> Array:
-    levels = np.zeros(size, np.int64)
-    while (behind := levels[children] <= levels[parents]).any():
-        np.maximum.at(levels, children[behind], levels[parents[behind]] + 1)
+def _renumbered(children: Array, parents: Array) -> tuple[int, Array, Array]:
+    concepts, ends = np.unique(np.stack([children, parents]), return_inverse=True)
+    return len(concepts), ends[0], ends[1]
+
+
+def _on_cycles(edges: Array, children: Array, parents: Array) -> Array:
+    if not len(edges):
+        return edges
+    size, children, parents = _renumbered(children[edges], parents[edges])
+    _, component = csgraph.connected_components(downwards(size, children, parents), connection="strong")
+    on_cycles: Array = edges[component[children] == component[parents]]
+    return on_cycles
+
+
+def _climbs(size: int, children: Array, parents: Array, root: int | None) -> Array:
+    """How many levels each edge's child lies above its parent. A cycle is reached from the root as a whole or not."""
+    graph = downwards(size, children, parents)
+    levels = csgraph.dijkstra(graph, indices=tops_of(size, children, parents), unweighted=True, min_only=True)
+    if root is not None:
+        from_root = csgraph.dijkstra(graph, indices=root, unweighted=True)
+        levels = np.where(np.isfinite(from_root), from_root, levels)
+    climbs: Array = levels[parents] - levels[children]
+    return climbs
+
+
+def _levels(size: int, roots: Array, children: Array, parents: Array) -> list[Array]:
+    """The concepts by their longest route from a root."""
+    below = Rows.from_entries(parents, children, children, size)
+    waiting, levels = np.bincount(children, minlength=size), [roots]
+    while len(reached := below.ids[spans(below.offsets, levels[-1])[1]]):
+        reached, counts = np.unique(reached, return_counts=True)
+        waiting[reached] -= counts
+        levels.append(reached[waiting[reached] == 0])
     return levels
-
-
-def _ancestors(parents: Rows, level_offsets: Array) -> Rows:
-    """A node's ancestors are its parents', one edge further, and itself. No route is ever listed."""
-    done = Rows.from_dicts([])
-    for start, stop in pairwise(level_offsets.tolist()):
-        above = merge(parents.slice(start, stop), done, len(parents), minimum=True)
-        ends = above.offsets[1:]
-        level = Rows.of(
-            above.offsets + np.arange(len(above) + 1),
-            np.insert(above.ids, ends, np.arange(start, stop)),
-            np.insert(above.values + 1, ends, 0),
-        )
-        done = Rows.stack([done, level])
-    return done.with_values(done.values.astype(np.int32))

@@ -45,6 +45,11 @@ def write_json(value: object, path: Path | None = None) -> None:
         print(json.dumps(json_ready(value), ensure_ascii=False), file=file)
 
 
+def write_json_lines(records: Iterable[object], path: Path | None) -> None:
+    with _opened(path) as file:
+        file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
 def wants_json(flag: bool, path: Path | None) -> bool:
     return flag or (path is not None and path.suffix.lower() == ".json")
 

@@ -9,11 +9,15 @@ import semrel
 from semrel.cli import output as out
 from semrel.cli import parameters as shared
 
+keep_wikitext = click.option("--keep-wikitext", is_flag=True, help="Keep each page's markup as well as its text.")
+
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=shared.PATH)
 @click.option("--output", "-o", required=True, type=shared.PATH, help="The folder to write.")
-@click.option("--format", help="jsonl, csv, parquet, lines, text or wndb. Usually detected.")
+@click.option(
+    "--format", help="jsonl, csv, parquet, lines, text, wndb, mediawiki, cirrus or wiki-parquet. Usually detected."
+)
 @click.option("--text-field", help="The field or column with the text.")
 @click.option("--title-field", help="The field or column with the title.")
 @shared.encoding
@@ -22,11 +26,14 @@ from semrel.cli import parameters as shared
 @click.option("--lemmatize/--no-lemmatize", default=None, help="Use dictionary forms.")
 @click.option("--stop-words", metavar="FILE", help="Words to leave out instead of the language's own, or none.")
 @click.option("--workers", type=click.IntRange(1), help="Threads that split text; by default all cores but one.")
+@click.option("--as-of", metavar="DATE", help="Take each page of a history dump as it stood then: 2007-02-06.")
+@click.option("--root", metavar="CATEGORY", help="The top of a wiki's category graph. Usually detected.")
+@keep_wikitext
 @shared.json
 def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) -> None:
-    """Build a source from your own documents.
+    """Build a source from a wiki's dump or your own documents.
 
-    INPUTS are files or folders of documents, or WordNet's database files.
+    INPUTS are files or folders of documents, the files of a dump with any of its SQL tables, or WordNet's database.
 
     Example: semrel build articles.jsonl -o articles.kb
     """
@@ -36,15 +43,16 @@ def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) ->
 @click.command()
 @click.argument("name")
 @click.option("--force", is_flag=True, help="Build it again even if it is there.")
+@keep_wikitext
 @shared.json
-def fetch(name: str, force: bool, json: bool) -> None:
+def fetch(name: str, force: bool, keep_wikitext: bool, json: bool) -> None:
     """Get a published source and build it.
 
-    NAME is one that `semrel sources` lists.
+    NAME is one that `semrel sources` lists, or any wiki's, such as dewiki.
 
-    Example: semrel fetch wordnet31
+    Example: semrel fetch simplewiki
     """
-    _summarize(semrel.fetch(name, force=force).info(), json)
+    _summarize(semrel.fetch(name, force=force, keep_wikitext=keep_wikitext).info(), json)
 
 
 @click.command()
@@ -69,9 +77,11 @@ def _summarize(facts: dict[str, Any], json: bool) -> None:
         *(("input", f"{given['path']} (format {given['format']})") for given in facts["inputs"]),
         ("language", f"{facts['language']} (from {facts['language_from']})"),
         ("analysis", f"{' and '.join(steps) or 'whole words'}, {facts['stop_words']} stop words"),
+        *((name.replace("_", " "), facts[name]) for name in ("as_of", "root") if facts.get(name)),
         *((name, f"{count:,}") for name, count in facts["counts"].items()),
         ("measures", ", ".join(facts["measures"])),
         ("folder", f"{facts['path']} ({facts['bytes'] / 1e6:,.1f} MB)"),
+        *(("WARNING", warning) for warning in facts.get("warnings", ())),
     ]
     out.write_table(None, rows)
 
@@ -83,16 +93,16 @@ def sources(json: bool) -> None:
 
     Example: semrel sources
     """
-    from semrel.builder.catalogue import CATALOGUE
+    from semrel.builder.catalogue import listed_entries
 
     out.write_records(
         [
             {
-                "name": name,
+                "name": entry.name,
                 "status": "ready" if entry.is_built else "not fetched",
                 "description": entry.description,
             }
-            for name, entry in CATALOGUE.items()
+            for entry in listed_entries()
         ],
         json,
     )
@@ -108,17 +118,20 @@ def measures(source: str | None, json: bool) -> None:
 
     Example: semrel measures -s wordnet
     """
-    from semrel.measures.registry import MEASURES, PRESETS, parse
+    from semrel.measures.registry import MEASURES, PRESETS, expansion, measure_class, parse
 
     opened = semrel.load(source) if source else None
-    records = []
+    knowledge, records = opened._knowledge if opened else None, []
     for name in opened.measures() + opened.measures(presets=True) if opened else [*MEASURES, *PRESETS]:
-        measure = MEASURES[parse(PRESETS.get(name, name))[0]]
+        meaning = expansion(name, knowledge)
+        measure = measure_class(parse(meaning)[0], knowledge)
         record = {"name": name, "needs": measure.needs}
         if opened:
             record["range"] = "" if name in PRESETS else "{:.4g} to {:.4g}".format(*opened.measure(name).range)
-        record["description"] = f"= {PRESETS[name]}" if name in PRESETS else measure.summary
-        record["options"] = "" if name in PRESETS else ", ".join(measure.accepts)
+        record["description"] = f"= {meaning}" if name in PRESETS else measure.summary
+        record["options"] = (
+            "" if name in PRESETS else ", ".join(measure.accepted_on(knowledge) if knowledge else measure.accepts)
+        )
         records.append({**record, "citation": measure.citation} if json else record)
     out.write_records(records, json)
 

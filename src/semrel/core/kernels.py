@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from semrel.core import progress
@@ -15,6 +16,9 @@ from semrel.core import progress
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+# Within kernels, where an unsigned or narrow number would otherwise make a float or a second compilation.
+signed = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: _Function) -> _Function:

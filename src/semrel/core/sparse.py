@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +38,15 @@ class Rows:
         """Group entries by row, keeping their order within each."""
         order = np.argsort(rows, kind="stable")
         return cls.of(offsets_of(np.bincount(rows, minlength=height)), ids[order], values[order])
+
+    @classmethod
+    def from_edges(cls, rows: Array, ids: Array, height: int) -> "Rows":
+        """Sorted rows of the distinct entries, each with the value 1."""
+        edges = rows.astype(np.int64) << 32 | ids
+        edges.sort()
+        edges = edges[np.diff(edges, prepend=-1) > 0]
+        offsets = offsets_of(np.bincount(edges >> 32, minlength=height))
+        return cls.of(offsets, edges.astype(np.uint32), np.ones(len(edges), np.uint8))
 
     @classmethod
     def picking(cls, ids: Array) -> "Rows":
@@ -91,7 +101,8 @@ class Rows:
         starts = self.offsets[rows]
         offsets = offsets_of(self.offsets[1:][rows] - starts)
         ids, values = np.empty(offsets[-1], np.uint32), np.empty(offsets[-1], self.values.dtype)
-        _copy_rows(starts, self.ids, self.values, offsets, ids, values)
+        copy_runs(starts, self.ids, offsets, ids)
+        copy_runs(starts, self.values, offsets, values)
         return Rows.of(offsets, ids, values)
 
     def where(self, keep: Array) -> "Rows":
@@ -105,15 +116,45 @@ class Rows:
         order[rows] = len(self) + np.arange(len(rows))
         return Rows.stack([self, replacements]).take(order)
 
+    def joined(self, rows: "Rows") -> "Rows":
+        """Row i holds, end to end, those of `rows` that this row i names."""
+        taken = rows.take(self.ids)
+        return Rows.of(taken.offsets[self.offsets], taken.ids, taken.values)
+
+    def count_columns(self, counts: Array) -> Array:
+        """Add each column's number of entries to `counts`."""
+        _count_columns(self.ids, counts)
+        return counts
+
     def transpose(self, width: int) -> "Rows":
         """One row per column. Each comes out sorted."""
-        counts = np.zeros(width, np.int64)
-        _count_columns(self.ids, counts)
-        offsets = offsets_of(counts)
+        offsets = offsets_of(self.count_columns(np.zeros(width, np.int64)))
         cursors = offsets[:-1].copy()
         ids, values = np.empty_like(self.ids), np.empty_like(self.values)
         _scatter_columns(*self.parts, cursors, ids, values)
         return Rows.of(offsets, ids, values)
+
+    def undirected(self) -> "Rows":
+        """Of a graph: each edge in both directions."""
+        owners = self.owners()
+        return Rows.from_edges(np.concatenate([owners, self.ids]), np.concatenate([self.ids, owners]), len(self))
+
+    def reachable(self, start: int) -> Array:
+        """Of a graph: `start` and all that it leads to, the nearest first."""
+        levels, is_seen = [np.array([start])], np.zeros(len(self), bool)
+        while len(levels[-1]):
+            is_seen[levels[-1]] = True
+            reached = self.take(levels[-1]).ids
+            levels.append(np.unique(reached[~is_seen[reached]]))
+        return np.concatenate(levels)
+
+    def matrix(self, width: int) -> Any:
+        """As SciPy's `csr_array`. Products of these are a peak of memory, so its types are narrow."""
+        from scipy.sparse import csr_array
+
+        index = np.int32 if max(len(self.ids), width) < 2**31 else np.int64
+        parts = self.values.astype(np.float32), self.ids.astype(index), self.offsets.astype(index)
+        return csr_array(parts, shape=(len(self), width))
 
     def totals(self) -> Array:
         """For each row: its largest value, the sum of its values, and the sum of their squares."""
@@ -131,10 +172,11 @@ def rows_per_thread(offsets: Array) -> int:
 
 
 @kernel
-def _copy_rows(starts: Array, ids: Array, values: Array, offsets: Array, out_ids: Array, out_values: Array) -> None:
-    for row, start in enumerate(starts):
-        for entry in range(offsets[row + 1] - offsets[row]):
-            out_ids[offsets[row] + entry], out_values[offsets[row] + entry] = ids[start + entry], values[start + entry]
+def copy_runs(starts: Array, source: Array, offsets: Array, out: Array) -> None:
+    for run, start in enumerate(starts):
+        target = out[offsets[run] : offsets[run + 1]]
+        for place, element in enumerate(source[start : start + len(target)]):
+            target[place] = element
 
 
 @kernel

@@ -1,10 +1,12 @@
 """Many strings as two arrays, which can be stored and mapped."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
 from semrel.core.arrays import Array, Arrays, frozen, offsets_of
+from semrel.core.sparse import copy_runs
 
 
 def utf8(string: str) -> bytes:
@@ -25,7 +27,10 @@ class Strings:
         ends = np.flatnonzero(data == 0)
         if len(ends) == len(strings):  # finding separators is far quicker than measuring each string
             return cls(np.append(0, ends - np.arange(len(ends))), data[data != 0])
-        encoded = list(map(utf8, strings))
+        return cls.of_bytes(list(map(utf8, strings)))
+
+    @classmethod
+    def of_bytes(cls, encoded: list[bytes]) -> "Strings":
         return cls(offsets_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8))
 
     @classmethod
@@ -46,13 +51,13 @@ class Strings:
         return Strings(offsets - offsets[0], self.data[offsets[0] : offsets[-1]])
 
     def take(self, indices: Array) -> "Strings":
-        starts, ends, data = self.offsets[indices], self.offsets[1:][indices], self.data.data
-        if (ends - starts).sum() == len(data) and (starts[1:] == ends[:-1]).all():  # only empty strings go
-            return Strings(offsets_of(ends - starts), self.data)
-        taken = b"".join(map(data.__getitem__, map(slice, starts.tolist(), ends.tolist())))
-        return Strings(offsets_of(ends - starts), np.frombuffer(taken, np.uint8))
+        starts = self.offsets[indices]
+        offsets = offsets_of(self.offsets[1:][indices] - starts)
+        data = np.empty(offsets[-1], np.uint8)
+        copy_runs(starts, self.data, offsets, data)
+        return Strings(offsets, data)
 
-    def tolist(self) -> list[str]:
+    def tolist(self, errors: str = "strict") -> list[str]:
         if not self.data.all():
-            return [self[index] for index in range(len(self))]
-        return np.insert(self.data, self.offsets[1:], 0).tobytes().decode().split("\0")[:-1]
+            return [self.data[start:end].tobytes().decode(errors=errors) for start, end in pairwise(self.offsets)]
+        return np.insert(self.data, self.offsets[1:], 0).tobytes().decode(errors=errors).split("\0")[:-1]

@@ -5,7 +5,7 @@ no branch on the length settles nearly every look-up. Stored tables depend on th
 changes the store's format.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -31,14 +31,20 @@ class StringTable:
 
     def __init__(self, strings: Strings, slots: Array, keys: Array) -> None:
         self.strings = strings
-        self._table = (frozen(slots), frozen(keys), strings.offsets, strings.data)
+        self.parts = (frozen(slots), frozen(keys), strings.offsets, strings.data)
 
     @classmethod
     def stored(cls, arrays: Arrays, name: str) -> "StringTable":
         return cls(Strings.stored(arrays, name), arrays[f"{name}.slots"], arrays[f"{name}.keys"])
 
+    @classmethod
+    def of(cls, distinct: Iterable[str]) -> "StringTable":
+        interner = Interner()
+        interner.add(Strings.of(distinct))
+        return interner.table()
+
     def arrays(self, name: str) -> dict[str, Array]:
-        return {**self.strings.arrays(name), f"{name}.slots": self._table[0], f"{name}.keys": self._table[1]}
+        return {**self.strings.arrays(name), f"{name}.slots": self.parts[0], f"{name}.keys": self.parts[1]}
 
     def __len__(self) -> int:
         return len(self.strings)
@@ -46,14 +52,14 @@ class StringTable:
     def find(self, string: str) -> int:
         """The string's number, or MISSING."""
         text = utf8(string)
-        return _find(*self._table, np.frombuffer(text.ljust(8), np.uint8), 0, len(text))
+        return find(*self.parts, np.frombuffer(text.ljust(8), np.uint8), 0, len(text))
 
     def find_all(self, strings: Sequence[str]) -> Array:
         if len(strings) < 8:
             return np.array([self.find(string) for string in strings], np.int64)
         packed = Strings.of(strings)
         numbers = np.empty(len(packed), np.int64)
-        _find_all(*self._table, packed.offsets, _readable(packed.data), numbers)
+        _find_all(*self.parts, packed.offsets, _readable(packed.data), numbers)
         return numbers
 
 
@@ -148,7 +154,8 @@ def _equal(first: Array, second: Array) -> bool:
 
 
 @kernel
-def _find(slots: Array, keys: Array, offsets: Array, data: Array, text: Array, start: int, end: int) -> int:
+def find(slots: Array, keys: Array, offsets: Array, data: Array, text: Array, start: int, end: int) -> int:
+    """The number of text[start:end] in a table's `parts`, or MISSING. `text` has at least eight bytes."""
     number: int = slots[_slot(slots, keys, offsets, data, text, start, end)]
     return number
 
@@ -156,7 +163,7 @@ def _find(slots: Array, keys: Array, offsets: Array, data: Array, text: Array, s
 @kernel
 def _find_all(slots: Array, keys: Array, offsets: Array, data: Array, bounds: Array, text: Array, out: Array) -> None:
     for index in range(len(out)):
-        out[index] = _find(slots, keys, offsets, data, text, bounds[index], bounds[index + 1])
+        out[index] = find(slots, keys, offsets, data, text, bounds[index], bounds[index + 1])
 
 
 @inline

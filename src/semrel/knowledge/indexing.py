@@ -21,7 +21,7 @@ class IndexBuilder:
     """Terms are numbered in order of first use, so the index does not depend on how texts are batched."""
 
     def __init__(self, analyzer: Analyzer) -> None:
-        self._analyzer = analyzer
+        self.analyzer = analyzer
         self._forms, self._terms = Interner(), Interner()
         # A form holds no content word, one, or several (`cause—effect`). Each is listed with its term.
         self._form_offsets = np.zeros(1, np.int64)
@@ -49,13 +49,13 @@ class IndexBuilder:
 
     def _analyze(self, first: int) -> None:
         forms = self._forms.strings().slice(first, self._forms.count).tolist()
-        words, offsets = self._analyzer.content_words_of(forms, indexing=True)
+        words, offsets = self.analyzer.content_words_of(forms, indexing=True)
         start, stop = len(self._words), len(self._words) + len(words)
         self._words += words
         self._form_offsets = with_room(self._form_offsets, self._forms.count + 1)
         self._form_offsets[first : self._forms.count + 1] = start + offsets
         self._word_terms = with_room(self._word_terms, stop)
-        self._word_terms[start:stop] = self._terms.add(Strings.of(self._analyzer.terms(words)))
+        self._word_terms[start:stop] = self._terms.add(Strings.of(self.analyzer.terms(words)))
         self._word_counts = with_room(self._word_counts, stop)
         self._word_counts[start:stop] = 0
 

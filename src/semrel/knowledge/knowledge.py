@@ -1,12 +1,15 @@
 """Everything that measures may ask of a source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from semrel.core import progress
-from semrel.core.arrays import Arrays, section
+from semrel.core.arrays import Array, Arrays, Floats, section
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.knowledge.index import Index
@@ -15,6 +18,7 @@ from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense, sense_name
 from semrel.knowledge.phrases import Phrases
 from semrel.knowledge.reading import Reader
 from semrel.knowledge.taxonomy import Taxonomy
+from semrel.knowledge.terms import TermReader
 from semrel.store.opening import Store
 from semrel.text.analyzer import Analyzer
 from semrel.text.tokens import key
@@ -32,13 +36,20 @@ class Knowledge:
         arrays = store.arrays
         self.titles = Strings.stored(arrays, "concepts.titles")
         self.analyzer = Analyzer.from_dict(store.manifest["analyzer"])
-        self.lexicon = Lexicon(arrays, store.manifest["suffix_rules"]) if "words.slots" in arrays else None
-        self.taxonomy = Taxonomy(arrays) if "taxonomy.nodes" in arrays else None
+        self.lexicon: Lexicon | None = None
+        if "words.slots" in arrays:
+            self.lexicon = Lexicon(arrays, store.manifest["suffix_rules"], store.manifest.get("dictionary"))
+        self.taxonomy = Taxonomy(arrays, store) if "taxonomy.nodes" in arrays else None
         # Each concept's related concepts. The values number the manifest's relations.
         self.edges = Rows.stored(arrays, "edges") if "edges.ids" in arrays else None
         # The text views, with the default first.
-        self.views = ("gloss",) if self.lexicon else ("full", "lead")
-        self._indexes: dict[str, Index] = {}
+        self.views = ("gloss",) if self.has_glosses else ("full", "lead")
+        self._indexes: dict[object, Index] = {}
+
+    @property
+    def has_glosses(self) -> bool:
+        """Whether the texts are glosses, whose terms are the lexicon's entries."""
+        return self.lexicon is not None
 
     @property
     def offers(self) -> set[str]:
@@ -56,7 +67,11 @@ class Knowledge:
 
     @cached_property
     def index_analyzer(self) -> Analyzer:
-        return replace(self.analyzer, base_form=self.reader().base_form) if self.lexicon else self.analyzer
+        return replace(self.analyzer, base_form=self.reader().base_form) if self.has_glosses else self.analyzer
+
+    @cached_property
+    def term_reader(self) -> TermReader:
+        return TermReader(self.index(), self.index_analyzer)
 
     def vocabulary_senses(self, reader: Reader) -> Rows:
         """The senses of each word of the reader's vocabulary."""
@@ -99,24 +114,56 @@ class Knowledge:
             count=int(self.lexicon.counts[sense]),
         )
 
+    def describe(self, concept: int) -> tuple[str, str]:
+        """Its title and its definition."""
+        return self.titles[concept], self.column("definitions")[concept] if self.lexicon else ""
+
+    def prominence(self, senses: Array) -> Floats:
+        """How common each sense is, from 1 up."""
+        assert self.lexicon is not None
+        prominence: Floats = self.lexicon.counts[senses] + 1.0
+        return prominence
+
+    def classes(self, senses: Rows, options: Mapping[str, Any]) -> Rows:
+        """The concepts of the taxonomy that each row of senses stands for, under a measure's options."""
+        assert self.lexicon is not None
+        return Rows.of(senses.offsets, self.lexicon.concepts[senses.ids], senses.values)
+
+    def class_title(self, concept: int) -> str:
+        return self.titles[concept]
+
+    def documents(self, options: Mapping[str, Any]) -> Array:
+        """Which texts a measure with these options may use."""
+        return np.ones(len(self.titles), bool)
+
+    def index_for(self, options: Mapping[str, Any]) -> Index:
+        return self.index(options["text"])
+
     def index(self, view: str | None = None) -> Index:
         """The index of a text view. One that the build did not make is made on first use, and kept."""
-        view = view or self.views[0]
-        if view not in self._indexes:
-            arrays = section(self.store.arrays, f"index.{view}") or self.store.derived(
-                "the index", view, lambda: index_texts(self._texts(view), self.index_analyzer)
+        chosen = view or self.views[0]
+        return self._index(chosen, lambda: self._texts(chosen))
+
+    def _index(self, name: object, texts: Callable[[], Iterator[Strings]]) -> Index:
+        def counted() -> Iterator[Strings]:
+            with progress.bar("Indexing", len(self.titles), " texts") as advance:
+                for batch in texts():
+                    yield batch
+                    advance(len(batch))
+
+        if name not in self._indexes:
+            arrays = section(self.store.arrays, f"index.{name}") or self.store.derived(
+                "the index", name, lambda: index_texts(counted(), self.index_analyzer)
             )
-            self._indexes[view] = Index(arrays)
-        return self._indexes[view]
+            self._indexes[name] = Index(arrays)
+        return self._indexes[name]
 
     def _texts(self, view: str) -> Iterator[Strings]:
-        with progress.bar(f"Indexing the {view} view", len(self.titles), " texts") as advance:
-            parts = [self.tagged_column(name) for name in _GLOSS] if view == "gloss" else [self.column("texts")]
-            for start in range(0, len(self.titles), _TEXTS_PER_BATCH):
-                columns = [part.slice(start, start + _TEXTS_PER_BATCH).tolist() for part in parts]
-                texts = map(" ".join, zip(*columns, strict=True))
-                yield Strings.of(map(_first_paragraph, texts) if view == "lead" else texts)
-                advance(len(columns[0]))
+        parts = [self.tagged_column(name) for name in _GLOSS] if view == "gloss" else [self.column("texts")]
+        for start in range(0, len(self.titles), _TEXTS_PER_BATCH):
+            columns = [part.slice(start, start + _TEXTS_PER_BATCH).tolist() for part in parts]
+            texts = map(" ".join, zip(*columns, strict=True))
+            yield Strings.of(map(_first_paragraph, texts) if view == "lead" else texts)
 
 
 def _first_paragraph(text: str) -> str:

@@ -18,7 +18,7 @@ NO_ENTRY = -1
 class Sense:
     """One meaning of a word. On a corpus it is an index term, and has only a name and a word."""
 
-    name: str  # `car.n.01`, which every measure accepts as input
+    name: str  # `car.n.01`, or on a wiki `[[Car]]`, which every measure accepts as input
     word: str
     pos: str | None = None
     concept: str | None = None  # the name of the concept's first lemma, shared by synonyms
@@ -37,8 +37,8 @@ def sense_name(word: str, pos: str, number: int) -> str:
 class Lexicon:
     """Words are numbered, and so are senses: word w has the senses from offsets[w] to offsets[w + 1]."""
 
-    def __init__(self, arrays: Arrays, suffix_rules: Sequence[Sequence[str]]) -> None:
-        self._arrays, self._suffix_rules = arrays, suffix_rules
+    def __init__(self, arrays: Arrays, suffix_rules: Sequence[Sequence[str]], dictionary: str | None = None) -> None:
+        self._arrays, self._suffix_rules, self._dictionary = arrays, suffix_rules, dictionary
         self.words = StringTable.stored(arrays, "words")
         self.word_spellings = Strings.stored(arrays, "words.spellings")
         # For each word and part of speech: how often it is tagged, or NO_ENTRY.
@@ -47,6 +47,8 @@ class Lexicon:
         self.inflected = arrays["words.inflected"]
         self.offsets = arrays["words.senses"]
         self.concepts = arrays["senses.concepts"]
+        # On a wiki: the page with the sense's title, which may be a disambiguation page that lists its concept.
+        self.hits = arrays.get("senses.hits", self.concepts)
         self.pos = arrays["senses.pos"]
         self.numbers = arrays["senses.numbers"]
         self.counts = arrays["senses.counts"]
@@ -60,7 +62,7 @@ class Lexicon:
     @cached_property
     def _morphology(self) -> Morphology:
         irregular = Strings.stored(self._arrays, "irregular_forms").tolist()
-        return Morphology(self._suffix_rules, (entry.split("\t") for entry in irregular))
+        return Morphology(self._suffix_rules, (entry.split("\t") for entry in irregular), self._dictionary)
 
     def senses(self, word: int, pos: int | None = None) -> list[int]:
         senses = range(self.offsets[word], self.offsets[word + 1])

@@ -82,6 +82,9 @@ class Reader:
         """The usable senses of a word, a phrase or sense syntax."""
         return [sense for sense in self.entry(query) if self._usable[self.lexicon.pos[sense]]]
 
+    def names_sense(self, query: str) -> bool:
+        return sense_syntax(query) is not None
+
     def entry(self, query: str) -> list[int]:
         """The query's senses in every part of speech. Empty if it is unknown or a text."""
         return self._entry(query) if len(query) <= _LONGEST_ENTRY or len(key(query)) <= _LONGEST_ENTRY else []

@@ -17,6 +17,7 @@ from semrel.errors import UsageError
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader
 from semrel.knowledge.terms import TermReader
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.describing import describe
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, resolve
@@ -40,16 +41,27 @@ class Measure(ABC):
     citation: ClassVar[str]
     needs: ClassVar[str]  # one of Knowledge.offers
     accepts: ClassVar[Mapping[str, Option]] = {}
+    accepts_on_a_wiki: ClassVar[Mapping[str, Option]] = {}
 
     _reader: Reader | TermReader
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
-        accepted = {**self.accepts, **(READING if knowledge.lexicon else {})}
+        accepted = self.accepted_on(knowledge)
         self._knowledge = knowledge
         self.source = knowledge.name
         self.options = resolve(self.name, accepted, given)
         changed = [f"{name}={value}" for name, value in self.options.items() if value != accepted[name].default]
         self.label = f"{self.name}:{','.join(changed)}" if changed else self.name
+
+    @classmethod
+    def accepted_on(cls, knowledge: Knowledge) -> dict[str, Option]:
+        on_a_wiki = cls.accepts_on_a_wiki if isinstance(knowledge, WikiKnowledge) else {}
+        return {**cls.accepts, **on_a_wiki, **(READING if cls._reads_entries(knowledge) else {})}
+
+    @classmethod
+    def _reads_entries(cls, knowledge: Knowledge) -> bool:
+        """Whether it looks its inputs up in the source's lexicon."""
+        return knowledge.lexicon is not None
 
     def __repr__(self) -> str:
         return f"<measure {self.label} on {self.source}>"
@@ -91,18 +103,18 @@ class Measure(ABC):
         else:
             words = list(dict.fromkeys(as_queries(among, "among")))
             scores = self.matrix([query], words)[0]
-        family = self._reader.family(query)
-        others = (found for found in _ranked(words, scores, k) if family.isdisjoint(self._reader.family(found[0])))
+        family = self._family(query)
+        others = (found for found in _ranked(words, scores, k) if family.isdisjoint(self._family(found[0])))
         return list(islice(others, k))
 
     def explain(self, left: str, right: str) -> Explanation:
         """The score, how the inputs were read, and the senses, path or shared concepts behind it."""
         score = self.score(left, right)
-        readings = [describe(as_query(query), self._reader, self._knowledge) for query in (left, right)]
+        readings = [describe(query, self._reader_for(query), self._knowledge) for query in map(as_query, (left, right))]
         explanation = Explanation(self.label, self.source, score, readings[0], readings[1])
         if math.isnan(score):
             problems = dict.fromkeys(reading.problem for reading in readings if reading.problem)
-            explanation.reason = "; ".join(problems) or self._why_incomparable()
+            explanation.reason = "; ".join(problems) or self._why_incomparable(explanation)
         else:
             self._add_evidence(explanation)
         return explanation
@@ -113,6 +125,12 @@ class Measure(ABC):
     @cached_property
     def _vocabulary(self) -> Strings:
         return self._reader.vocabulary()
+
+    def _reader_for(self, query: str) -> Reader | TermReader:
+        return self._reader
+
+    def _family(self, query: str) -> set[str]:
+        return self._reader.family(query)
 
     def _lexicon_reader(self, usable: str | None = None) -> Reader:
         pos = "".join(letter for letter in self.options["pos"] if usable is None or letter in usable)
@@ -141,7 +159,7 @@ class Measure(ABC):
     @abstractmethod
     def _add_evidence(self, explanation: Explanation) -> None: ...
 
-    def _why_incomparable(self) -> str:
+    def _why_incomparable(self, explanation: Explanation) -> str:
         """Why two inputs that were both read have no score."""
         return "the measure's options leave out every text that mentions one of the inputs"
 

@@ -1,13 +1,17 @@
 """Putting into words how an input was read, and why it could not be."""
 
+import numpy as np
+
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, POS_NAMES
-from semrel.knowledge.reading import Reader, Text, sense_syntax
+from semrel.knowledge.reading import Reader, Text
+from semrel.knowledge.spelling import near_spellings
 from semrel.knowledge.terms import TermReader
+from semrel.knowledge.wiki import NO_PAGE
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.explanation import Reading
 
 _SUGGESTIONS = 5
-_MOST_EDITS = 2
 
 
 def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> Reading:
@@ -19,7 +23,11 @@ def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> R
         suggestions = _near_spellings(ignored[0], reader) if ignored else []
         problem = _why_unknown(query, text, knowledge.name)
         if isinstance(reader, TermReader) and reader.unfiltered().text(query).is_known:
-            problem, suggestions = f"the options min_words, min_df or sample leave out {ignored[0]!r}", []
+            links = ", min_inlinks, min_outlinks" if isinstance(knowledge, WikiKnowledge) else ""
+            problem = f"the options min_words{links}, min_df or sample leave out {ignored[0]!r}"
+            problem, suggestions = f"{problem}: it is in {knowledge.name}, but every text with it is filtered out", []
+        elif isinstance(knowledge, WikiKnowledge):
+            problem = _about_the_page(query, knowledge, reader) or problem
         if suggestions:
             problem += f" (did you mean {', '.join(suggestions)}?)"
         return Reading(query, "unknown", ignored=ignored, problem=problem, suggestions=suggestions)
@@ -36,7 +44,7 @@ def _describe_entry(query: str, reader: Reader, knowledge: Knowledge) -> Reading
     senses = [knowledge.sense(sense) for sense in reader.senses(query)]
     reading = Reading(
         query,
-        "sense" if sense_syntax(query) else "word",
+        "sense" if reader.names_sense(query) else "word",
         words=list({sense.word.casefold(): sense.word for sense in reversed(senses)}.values())[::-1],
         senses=list(dict.fromkeys(sense.name for sense in senses)),
     )
@@ -60,11 +68,27 @@ def _why_unknown(query: str, text: Text, source: str) -> str:
 
 
 def _near_spellings(word: str, reader: Reader | TermReader) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
+    found = near_spellings(word, reader.vocabulary(), 4 * _SUGGESTIONS)
+    return [near for near in found if near != word and reader.text(near).is_known][:_SUGGESTIONS]
 
-    found = process.extract(
-        word, reader.vocabulary().tolist(), scorer=OSA.distance, processor=str.casefold,
-        score_cutoff=min(_MOST_EDITS, len(word) // 3), limit=4 * _SUGGESTIONS,
-    )  # fmt: skip
-    return [near for near, _, _ in found if near != word and reader.text(near).is_known][:_SUGGESTIONS]
+
+def _about_the_page(query: str, knowledge: WikiKnowledge, reader: Reader | TermReader) -> str | None:
+    """Why a title that is in the dump is of no use to the reader."""
+    page = knowledge.articles.find(query)
+    if page < 0:
+        return None if page == NO_PAGE else knowledge.articles.why_absent(query)
+    if isinstance(reader, TermReader):
+        return f"{query!r} is a title of {knowledge.name}, but no word of the text that this measure reads"
+    if knowledge.articles.is_disambiguation[page] and not knowledge.articles.alternatives(page):
+        return f"{query!r} is a disambiguation page that links to no article"
+    return None
+
+
+def why_uncategorised(query: str, reader: Reader, knowledge: WikiKnowledge) -> str:
+    articles = reader.lexicon.concepts[reader.senses(query)]
+    categories = np.unique(knowledge.articles.categories.take(articles).ids)
+    if not len(categories):
+        return f"no article for {query!r} is in any category"
+    listed = ", ".join(knowledge.categories.titles.strings.take(categories[:_SUGGESTIONS]).tolist())
+    remedy = ": categories=all keeps them" if knowledge.categories.in_graph[categories].any() else ""
+    return f"the categories of {query!r} ({listed}) are all filtered out, as hidden, giant or not about a topic{remedy}"

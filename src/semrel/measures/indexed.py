@@ -18,10 +18,11 @@ from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.base import settled
 from semrel.measures.cache import Encoded, RowCache
 from semrel.measures.explanation import Explanation
-from semrel.measures.options import READING, Option, number
+from semrel.measures.options import READING, Option, flag, number
 from semrel.measures.products import Semiring
 from semrel.measures.rows import RowMeasure
 from semrel.measures.texts import may_be_text, usable_words
@@ -30,6 +31,8 @@ from semrel.text.tokens import spelling
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
 _ENTRIES_AT_ONCE = 1 << 20
 _STUB = 100  # words
+_LARGE_WIKI = 20_000  # articles that are no stubs
+_FILTERS = ("min_words", "min_inlinks", "min_outlinks")
 
 
 # The options that choose the texts and terms.
@@ -39,6 +42,12 @@ SELECTION = {
     "min_words": number(None, 0, whole=True),
     "sample": number(None, 1e-9),
     "seed": number(0, 0, whole=True),
+}
+WIKI_SELECTION = {
+    "min_inlinks": number(0, 0, whole=True),
+    "min_outlinks": number(0, 0, whole=True),
+    "title_weight": number(0, 0, 100, whole=True),
+    "anchors": flag(False),
 }
 
 
@@ -55,22 +64,27 @@ class Profile(NamedTuple):
 class IndexMeasure(RowMeasure):
     needs = "text"
     accepts = {**SELECTION, "prior": number(0, 0)}
+    accepts_on_a_wiki = WIKI_SELECTION
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         view = self.options["text"] = self.options["text"] or knowledge.views[0]
         if view not in knowledge.views:
             raise UsageError(f"{self.source} has no text view {view!r}: {choices(view, knowledge.views)}")
-        self._index = knowledge.index(view)
+        self._index = knowledge.index_for(self.options)
         if self.options["min_words"] is None:
-            self.options["min_words"] = _STUB if _holds_articles(self._index.lengths) else 0
+            self.options["min_words"] = _STUB if self._has_stubs() else 0
         self._kept = self._select_documents()
         self._size = int(self._kept.sum())
         self._frequencies = self._document_frequencies()
         self._terms = TermReader(self._index, knowledge.index_analyzer, self._frequencies)
-        self._reader = self._lexicon_reader() if knowledge.lexicon else self._terms
+        self._reader = self._lexicon_reader() if knowledge.has_glosses else self._terms
         self._product = Semiring(len(self._kept))
         self._cache = RowCache(min(max(self._room // 2, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES))
+
+    @classmethod
+    def _reads_entries(cls, knowledge: Knowledge) -> bool:
+        return knowledge.has_glosses
 
     @property
     @abstractmethod
@@ -93,10 +107,20 @@ class IndexMeasure(RowMeasure):
             score = score * evidence / (evidence + prior)
         return np.maximum(settled(score), left.terms == right.terms)
 
+    def _has_stubs(self) -> bool:
+        """Among many long documents, stubs only do harm: length normalisation gives their few words huge weights."""
+        lengths = self._index.lengths
+        if isinstance(self._knowledge, WikiKnowledge):
+            return self.options["text"] == "full" and int((lengths >= _STUB).sum()) >= _LARGE_WIKI
+        return len(lengths) >= 1000 and bool(np.median(lengths) >= 5 * _STUB)
+
     def _select_documents(self) -> Array:
-        kept: Array = self._index.lengths >= self.options["min_words"]
+        kept: Array = (self._index.lengths >= self.options["min_words"]) & self._knowledge.documents(self.options)
         if not kept.any():
-            raise UsageError(f"no document of {self.source} has min_words={self.options['min_words']} words")
+            wanted = [f"{name}={value}" for name, value in self.options.items() if name in _FILTERS and value]
+            raise UsageError(
+                f"no document of {self.source} has {' and '.join(wanted) or 'any text'}: all are filtered out"
+            )
         if sample := self.options["sample"]:
             candidates = np.flatnonzero(kept)
             size = int(sample) if sample > 1 else max(1, round(sample * len(candidates)))
@@ -126,11 +150,26 @@ class IndexMeasure(RowMeasure):
         """Each query's terms, with their factors. A lone term's is 1: scale changes no score."""
         if isinstance(self._reader, Reader):
             counts = self._lexicon_terms(queries, self._reader)
+        elif self._articles:
+            counts = self._terms.rows([self._article_text(query, self._articles) for query in queries])
         else:
             refuse_senses(queries, self.source)
             counts = self._terms.rows(queries)
         weights = self._term_weights(counts.values, self._frequencies[counts.ids])
         return counts.with_values(np.where(counts.lengths()[counts.owners()] > 1, weights, np.sign(weights)))
+
+    @cached_property
+    def _articles(self) -> Reader | None:
+        return self._knowledge.reader() if isinstance(self._knowledge, WikiKnowledge) else None
+
+    def _reader_for(self, query: str) -> Reader | TermReader:
+        return self._articles if self._articles and self._articles.names_sense(query) else self._reader
+
+    def _article_text(self, query: str, reader: Reader) -> str:
+        """An article that is named stands for its title and first paragraph."""
+        if not may_be_text(query) or not reader.names_sense(query):
+            return query
+        return " ".join(map(self._knowledge.gloss, np.unique(reader.lexicon.concepts[reader.entry(query)])))
 
     def _lexicon_terms(self, queries: list[str], reader: Reader) -> Rows:
         """The lexicon decides what is known. An entry is one term, and a sense stands for its gloss."""
@@ -193,7 +232,7 @@ class IndexMeasure(RowMeasure):
         return scores
 
     def prepare(self) -> None:
-        _ = self._vocabulary_encoding if self._knowledge.lexicon else self._weighting
+        _ = self._vocabulary_encoding if self._knowledge.has_glosses else self._weighting
 
     def _add_evidence(self, explanation: Explanation) -> None:
         queries = [explanation.left.query, explanation.right.query]
@@ -206,11 +245,6 @@ class IndexMeasure(RowMeasure):
             "with right": len(right),
             "with both": len(np.intersect1d(left, right, assume_unique=True)),
         }
-
-
-def _holds_articles(lengths: Array) -> bool:
-    """Among many long documents, stubs only do harm: length normalisation gives their few words huge weights."""
-    return len(lengths) >= 1000 and bool(np.median(lengths) >= 5 * _STUB)
 
 
 def _fingerprints(mix: Rows) -> Floats:

@@ -11,6 +11,7 @@ from semrel.core.arrays import Array, Floats
 from semrel.errors import InputError, UsageError
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.taxonomy import NO_NODE
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.base import settled
 from semrel.measures.options import Option, choice, number
 from semrel.measures.taxonomic import TaxonomicMeasure
@@ -33,14 +34,15 @@ class InformationMeasure(TaxonomicMeasure):
         "ic": Option("intrinsic", "intrinsic, semcor or the path of an IC file", _ic_source),
         "smoothing": number(1.0, 0, 1e6),
     }
+    _step = 0
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         taxonomy = self._taxonomy
         if self.options["ic"] == "intrinsic":
-            # Seco, Veale and Hayes (2004): 1 - ln(hyponyms + 1) / ln(concepts in the hierarchy).
-            self._totals = taxonomy.descendants().astype(float)
-            self._ic = 1 - np.log(self._totals) / np.log(np.maximum(self._totals[taxonomy.roots], 2))
+            self._totals, self._ic = taxonomy.descendants, taxonomy.intrinsic_ic
+        elif isinstance(knowledge, WikiKnowledge):
+            raise UsageError(f"{self.source} has no counts for its categories: use ic=intrinsic")
         else:
             # Resnik (1995): -ln p. As in WordNet::Similarity, a concept that was never counted has IC 0.
             smoothing = self.options["smoothing"] * (taxonomy.concepts >= 0)
@@ -74,15 +76,19 @@ class InformationMeasure(TaxonomicMeasure):
         if not any(counts.values()):
             raise InputError(f"{path} has no counts")
         totals = np.array([0.0] * roots + [counts.get(identifier, 0.0) for identifier in identifiers])
-        tops = np.flatnonzero(taxonomy.ancestors.lengths() == 2)
+        tops = np.flatnonzero(taxonomy.depths == 2)
         np.add.at(totals, taxonomy.roots[tops], totals[tops])
         # No concept is rarer than its hyponyms, also where the file's taxonomy differs by an edge from ours.
-        np.maximum.at(totals, taxonomy.ancestors.ids, totals[taxonomy.ancestors.owners()])
+        for children, parents in taxonomy.edges_upwards():
+            np.maximum.at(totals, parents, totals[children])
         return totals
 
-    def _gain(self, node: Array, ancestor: Array) -> Floats:
-        """What a node says beyond its ancestor."""
-        return np.where(self._totals[node] > 0, self._ic[node] - self._ic[ancestor], _UNRELATED)
+    def _starting_load(self, nodes: Array) -> Floats:
+        return np.where(self._totals[nodes] > 0, self._ic[nodes], _UNRELATED)
+
+    def _rank(self, load: Floats, ancestor: Array) -> Floats:
+        ranks: Floats = -self._ic[ancestor]
+        return ranks
 
     def _figures(self, one: int, other: int, subsumer: int) -> dict[str, float]:
         left, right, common = self._ic[[one, other, subsumer]].tolist()
@@ -100,7 +106,7 @@ class Resnik(InformationMeasure):
     def range(self) -> tuple[float, float]:
         return 0.0, self._largest_ic
 
-    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
+    def _share(self, load: Floats, ancestor: Array) -> Floats:
         shares: Floats = -self._ic[ancestor] / 2
         return shares
 
@@ -115,8 +121,9 @@ class Lin(InformationMeasure):
     summary = "Shared information, as a part of all that the two senses carry"
     citation = "Lin 1998"
 
-    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
-        gain, shared = self._gain(node, ancestor), 2 * self._ic[ancestor]
+    def _share(self, load: Floats, ancestor: Array) -> Floats:
+        ic = self._ic[ancestor]
+        gain, shared = load - ic, 2 * ic
         shares: Floats = np.divide(gain, shared, out=np.where(gain > 0, _UNRELATED, 0), where=shared > 0)
         return shares
 
@@ -144,11 +151,11 @@ class JiangConrath(InformationMeasure):
         distances: Floats = -np.log1p(-0.01 / np.maximum(self._totals[: len(self._taxonomy.pos)], 1))
         return distances
 
-    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
-        gain = self._gain(node, ancestor)
+    def _share(self, load: Floats, ancestor: Array) -> Floats:
+        gain: Floats = load - self._ic[ancestor]
         if self.options["form"] == "linear":
             return gain
-        least = self._least_distances()[self._taxonomy.roots[node]] / 2
+        least = self._least_distances()[self._taxonomy.roots[ancestor]] / 2
         return np.where(gain < least, least * self._SHRINK, gain)
 
     def _formula(self, distance: Any, left: Any, right: Any) -> Any:

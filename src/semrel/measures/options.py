@@ -70,7 +70,7 @@ def resolve(measure: str, accepted: Mapping[str, Option], given: Mapping[str, ob
     for name, value in given.items():
         if name not in accepted:
             if name in READING:
-                raise UsageError(f"the option {name} needs a lexicon: a corpus reads queries as it was built")
+                raise UsageError(f"the option {name} needs a lexicon: an index reads queries as it was built")
             remedy = choices(name, accepted) if accepted else "it takes none on this source"
             raise UsageError(f"{measure} has no option {name!r}: {remedy}")
         try:

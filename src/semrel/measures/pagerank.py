@@ -1,6 +1,6 @@
 """Personalised PageRank by local pushes (Andersen, Chung and Lang 2006), which visit only the seeds' surroundings."""
 
-import threading
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,25 +12,28 @@ _RESTART = 0.15
 
 
 class PageRank:
-    def __init__(self, graph: Arrays) -> None:
-        self.degrees = graph["degrees"]
+    """Each probability is short by at most `tolerance` times the concept's degree."""
+
+    def __init__(self, graph: Arrays, tolerance: float) -> None:
+        self.degrees, self._tolerance = graph["degrees"], tolerance
         self._edges = Rows.stored(graph, "edges")
-        self._workspace = threading.local()
+        self._idle: list[list[Array]] = []  # workspaces, which outlive the threads that use them
 
-    def around(self, seeds: Array, weights: Floats, tolerance: float) -> tuple[Array, Floats]:
-        """The concepts that the walk reaches, sorted, and how often it is there.
+    def _workspace(self) -> list[Array]:
+        with suppress(IndexError):
+            return self._idle.pop()
+        types = (np.float64, np.uint32, np.uint32, np.float64)
+        slack = (self._tolerance * self.degrees).astype(np.float32)
+        return [slack, *(np.zeros(len(self.degrees) + 1, dtype) for dtype in types)]
 
-        Each probability is short by at most `tolerance` times the concept's degree.
-        """
-        size = len(self.degrees)
-        if not hasattr(self._workspace, "buffers"):
-            types = (np.float32, np.float64, np.uint32, np.uint32, np.float64)
-            self._workspace.buffers = [np.zeros(size + 1, dtype) for dtype in types]
-        slack, rank, queue, reached, visits = self._workspace.buffers
-        masses = weights / weights.sum()
-        count = _push(*self._edges.parts, self.degrees, seeds, masses, tolerance, slack, rank, queue, reached, visits)
+    def around(self, seeds: Array, weights: Floats) -> tuple[Array, Floats]:
+        """The concepts that the walk reaches, sorted, and how often it is there."""
+        *_, reached, visits = workspace = self._workspace()
+        count = _push(*self._edges.parts, self.degrees, seeds, weights / weights.sum(), self._tolerance, *workspace)
         order = np.argsort(reached[:count])
-        return reached[order], visits[order]
+        found = reached[order], visits[order]
+        self._idle.append(workspace)
+        return found
 
 
 @kernel
@@ -49,15 +52,15 @@ def _push(
     visits: Array,
 ) -> int:
     """`slack` is how much more mass a concept can take before it must pass it on: below zero, it is queued."""
-    for concept in range(len(degrees)):
-        slack[concept] = tolerance * degrees[concept]
-    head = tail = count = 0
+    head = tail = count = edges = 0
     for place, seed in enumerate(seeds):
         before = slack[seed]
         slack[seed] -= masses[place]
         if before >= 0 > slack[seed]:
             queue[tail] = seed
             tail += 1
+    if not tail:  # a seed with very many edges is still where the walk is
+        queue[0], tail = seeds[0], 1
     while head != tail:
         concept = queue[head]
         head = head + 1 if head + 1 < len(queue) else 0
@@ -66,6 +69,7 @@ def _push(
         if rank[concept] == 0:
             reached[count] = concept
             count += 1
+            edges += offsets[concept + 1] - offsets[concept]
         rank[concept] += _RESTART * mass
         passed = np.float32((1 - _RESTART) * mass)
         for edge in range(np.uint64(offsets[concept]), np.uint64(offsets[concept + 1])):
@@ -75,7 +79,16 @@ def _push(
             if (before >= 0) & (after < 0):
                 queue[tail] = targets[edge]
                 tail = tail + 1 if tail + 1 < len(queue) else 0
-    # Clearing up here, not in Python, means that an interrupt cannot leave ranks behind for the next walk.
     for place in range(count):
         visits[place], rank[reached[place]] = rank[reached[place]], 0
+    # The slack is restored everywhere in a small graph, and only where it changed in a large one.
+    if len(degrees) < 4 * edges:
+        for concept in range(len(degrees)):
+            slack[concept] = tolerance * degrees[concept]
+        return count
+    for seed in seeds:
+        slack[seed] = tolerance * degrees[seed]
+    for concept in reached[:count]:
+        for target in targets[offsets[concept] : offsets[concept + 1]]:
+            slack[target] = tolerance * degrees[target]
     return count

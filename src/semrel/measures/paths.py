@@ -1,16 +1,57 @@
-"""Measures of the shortest path through a common ancestor: path and lch."""
+"""Measures of the shortest path: path and lch."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from semrel.core.arrays import Array, Floats
+from semrel.core.sparse import Rows
+from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import settled
-from semrel.measures.options import choice
+from semrel.measures.explanation import Explanation
+from semrel.measures.options import choice, number
+from semrel.measures.search import PathSearch
 from semrel.measures.taxonomic import TaxonomicMeasure
 
 
-class Path(TaxonomicMeasure):
+class PathMeasure(TaxonomicMeasure):
+    """The path goes through a common ancestor or, with relations="all", up and down as it likes."""
+
+    accepts_on_a_wiki = {
+        **TaxonomicMeasure.accepts_on_a_wiki,
+        "relations": choice("is-a", "all"),
+        "max_edges": number(None, 0, 1e9, whole=True),
+    }
+
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        self._limit, self._search = self.options.get("max_edges"), None
+        if self.options.get("relations") == "all":
+            self._product = self._search = PathSearch(self._taxonomy.neighbours, self._limit)
+
+    def _within_limit(self, edges: Any) -> Any:
+        return edges if self._limit is None else np.where(edges > self._limit, np.inf, edges)
+
+    def _rows_of(self, items: Rows) -> Rows:
+        return items if self._search else super()._rows_of(items)
+
+    def _against_items(self, items: Array) -> Floats:
+        if not self._search:
+            return super()._against_items(items)
+        scores: Floats = self._formula(self._search.edges_from(items), None, None)
+        return scores
+
+    def _explain_items(self, explanation: Explanation, one: int, other: int) -> None:
+        if not self._search:
+            super()._explain_items(explanation, one, other)
+        elif path := self._search.route(one, other):
+            self._explain_path(explanation, path, one)
+        if self._limit is not None:
+            explanation.figures["max_edges"] = self._limit
+
+
+class Path(PathMeasure):
     """1 / (edges + 1) or, with form="linear", the longest possible path minus this one."""
 
     name = "path"
@@ -23,26 +64,33 @@ class Path(TaxonomicMeasure):
         return 0.0, 1.0 if self.options["form"] == "inverse" else float(2 * (self._taxonomy.heights.max() - 1))
 
     def _formula(self, edges: Any, left: Any, right: Any) -> Any:
-        return 1 / (edges + 1) if self.options["form"] == "inverse" else self.range[1] - edges
+        edges = self._within_limit(edges)
+        return 1 / (edges + 1) if self.options["form"] == "inverse" else np.maximum(self.range[1] - edges, 0)
 
 
-class LeacockChodorow(TaxonomicMeasure):
+class LeacockChodorow(PathMeasure):
     """-ln((edges + 1) / (2 x the depth of the hierarchy))."""
 
     name = "lch"
     summary = "The is-a path, scaled by the taxonomy's depth"
     citation = "Leacock and Chodorow 1998"
 
+    def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
+        super().__init__(knowledge, given)
+        self._longest = 2 * self._taxonomy.heights.max()
+
     @property
     def range(self) -> tuple[float, float]:
-        return 0.0, float(settled(np.log(2 * self._taxonomy.heights.max())))
+        return 0.0, float(settled(np.log(self._longest)))
 
-    def _share(self, node: Array, ancestor: Array, edges: Floats) -> Floats:
-        shares: Floats = (edges + 0.5) / (2 * self._taxonomy.heights[self._taxonomy.roots[node]])
+    def _share(self, load: Floats, ancestor: Array) -> Floats:
+        """Edges, stretched as if every hierarchy were as deep as the deepest."""
+        stretch = self._longest / (2 * self._taxonomy.heights)
+        shares: Floats = (load + 0.5) * stretch[self._taxonomy.roots[ancestor]] - 0.5
         return shares
 
-    def _formula(self, scaled_path: Any, left: Any, right: Any) -> Any:
-        return settled(-np.log(scaled_path))
+    def _formula(self, edges: Any, left: Any, right: Any) -> Any:
+        return settled(np.log(np.maximum(self._longest / (self._within_limit(edges) + 1), 1)))
 
     def _figures(self, one: int, other: int, subsumer: int) -> dict[str, float]:
         return {"taxonomy depth": float(self._taxonomy.heights[self._taxonomy.roots[one]])}

@@ -3,6 +3,7 @@
 Every form visits shared columns in ascending order, so all give the same bits.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Protocol
 
@@ -22,6 +23,36 @@ class Product(Protocol):
     def pairs(self, rows: Rows, left: Array, right: Array) -> Floats: ...
 
     def against(self, columns: Rows) -> Against: ...
+
+
+class PairByPair(ABC):
+    """A `Product` that has no quicker way for many pairs than to take each in turn."""
+
+    _pairs_per_thread: int
+
+    @abstractmethod
+    def _compare(self, rows: Rows, columns: Rows, left: Array, right: Array, out: Floats) -> None: ...
+
+    def one(self, rows: Rows, left: int, right: int) -> float:
+        out = np.empty(1)
+        self._compare(rows, rows, np.array([left]), np.array([right]), out)
+        return out.item()
+
+    def pairs(self, rows: Rows, left: Array, right: Array, columns: Rows | None = None) -> Floats:
+        out, others = np.empty(len(left)), rows if columns is None else columns
+        in_slices(
+            lambda part: self._compare(rows, others, left[part], right[part], out[part]),
+            len(out),
+            self._pairs_per_thread,
+        )
+        return out
+
+    def against(self, columns: Rows) -> Against:
+        def compare(rows: Rows, chosen: Array) -> Floats:
+            right = np.tile(np.arange(len(columns)), len(chosen))
+            return self.pairs(rows, chosen.repeat(len(columns)), right, columns).reshape(len(chosen), -1)
+
+        return compare
 
 
 class Semiring:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from semrel.errors import UsageError, choices
 from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.base import Measure
 from semrel.measures.esa import ExplicitSemanticAnalysis
 from semrel.measures.information import JiangConrath, Lin, Resnik
@@ -12,6 +13,9 @@ from semrel.measures.paths import LeacockChodorow, Path
 from semrel.measures.related import Related
 from semrel.measures.relevance import NormalizedGoogleDistance, NormalizedRelevanceDistance
 from semrel.measures.walk import Walk
+from semrel.measures.wiki_related import WikiRelated
+from semrel.measures.wiki_walk import WikiWalk
+from semrel.measures.wlm import WikipediaLinkMeasure
 from semrel.measures.wup import WuPalmer
 
 MEASURES: dict[str, type[Measure]] = {
@@ -27,9 +31,11 @@ MEASURES: dict[str, type[Measure]] = {
         ExplicitSemanticAnalysis,
         NormalizedRelevanceDistance,
         NormalizedGoogleDistance,
+        WikipediaLinkMeasure,
         Walk,
     )
 }
+_ON_A_WIKI: dict[str, type[Measure]] = {**MEASURES, "related": WikiRelated, "walk": WikiWalk}
 
 # The labels of Zesch and Gurevych (2010) and of Schaefer and others (2014), with the settings that they ran.
 PRESETS = {
@@ -46,6 +52,17 @@ PRESETS = {
     "NGD": "ngd",
     "NWD": "ngd",
 }
+_WIKI_PRESETS = {
+    **PRESETS,
+    "Rad89": "path:relations=all,categories=all",
+    "LC98": "lch:relations=all,categories=all",
+    "WuP94": "wup:categories=all",
+    "Res95": "res:categories=all",
+    "Lin98": "lin:categories=all",
+    "JC97": "jcn:categories=all",
+    "GM07": "esa:text=full,min_words=100,min_inlinks=6,min_outlinks=6",
+}
+_NEEDS = {"taxonomy": "a taxonomy", "graph": "a graph", "links": "links between articles"}
 _LABELS = {label.lower(): label for label in (*PRESETS, *MEASURES)}
 
 
@@ -61,7 +78,20 @@ def parse(specification: str) -> tuple[str, dict[str, object]]:
     return name.strip(), options
 
 
-def _expand(specification: str) -> tuple[str, str, dict[str, object]]:
+def expansion(label: str, knowledge: Knowledge | None) -> str:
+    """What a preset stands for on a source, or on WordNet. A measure's name stands for itself."""
+    if not isinstance(knowledge, WikiKnowledge):
+        return PRESETS.get(label, label)
+    # The paper cut its searches short on the English Wikipedia only.
+    is_cut = label in ("Rad89", "LC98") and knowledge.analyzer.language == "en"
+    return _WIKI_PRESETS.get(label, label) + (",max_edges=5" if is_cut else "")
+
+
+def measure_class(name: str, knowledge: Knowledge | None) -> type[Measure]:
+    return (_ON_A_WIKI if isinstance(knowledge, WikiKnowledge) else MEASURES)[name]
+
+
+def _expand(specification: str, knowledge: Knowledge) -> tuple[str, str, dict[str, object]]:
     """The measure's or preset's label, the measure's name, and the options."""
     if not isinstance(specification, str):
         raise UsageError(f"a measure's name is a string such as 'lin', not {specification!r}")
@@ -69,14 +99,14 @@ def _expand(specification: str) -> tuple[str, str, dict[str, object]]:
     label = written if written in PRESETS else _LABELS.get(written.lower())
     if label is None:
         raise UsageError(f"unknown measure {written!r}: {choices(written, [*MEASURES, *PRESETS])}")
-    name, preset = parse(PRESETS.get(label, label))
+    name, preset = parse(expansion(label, knowledge))
     return label, name, preset | given
 
 
 def _lacking(specification: str, knowledge: Knowledge) -> str | None:
-    _, name, options = _expand(specification)
+    _, name, options = _expand(specification, knowledge)
     if MEASURES[name].needs not in knowledge.offers:
-        return f"a {MEASURES[name].needs}"
+        return _NEEDS[MEASURES[name].needs]
     view = str(options.get("text", knowledge.views[0])).lower()
     return None if view in knowledge.views else f"the text view {view!r}"
 
@@ -86,14 +116,14 @@ def runs_on(specification: str, knowledge: Knowledge) -> bool:
 
 
 def create(knowledge: Knowledge, specification: str, options: Mapping[str, object]) -> Measure:
-    label, name, settings = _expand(specification)
+    label, name, settings = _expand(specification, knowledge)
     if lacking := _lacking(specification, knowledge):
         supported = ", ".join(other for other in MEASURES if runs_on(other, knowledge))
         raise UsageError(
             f"{label} needs {lacking}, which {knowledge.name} lacks; it supports {supported}"
             f" (text views: {', '.join(knowledge.views)})"
         )
-    measure = MEASURES[name](knowledge, {**settings, **options})
+    measure = measure_class(name, knowledge)(knowledge, {**settings, **options})
     if label.lower() == specification.lower() and not options:
         measure.label = label
     return measure

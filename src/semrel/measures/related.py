@@ -11,8 +11,7 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import Measure, settled
 from semrel.measures.esa import ExplicitSemanticAnalysis
 from semrel.measures.explanation import Component, Explanation
-from semrel.measures.indexed import SELECTION
-from semrel.measures.options import READING
+from semrel.measures.indexed import SELECTION, WIKI_SELECTION
 from semrel.measures.relevance import NormalizedRelevanceDistance
 from semrel.measures.walk import Walk, rescored
 
@@ -40,26 +39,30 @@ class Related(Measure):
     """A weighted mean of powers of other measures' scores. The powers spread out cosines, which crowd near 0."""
 
     name = "related"
-    summary = "The default: a blend of walk and esa on a lexicon, and of nrd and esa on a corpus"
+    summary = "The default: a blend of the best of walk, nrd and esa that the source supports"
     citation = "semrel"
     needs = "text"
     accepts = SELECTION
+    accepts_on_a_wiki = WIKI_SELECTION
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
-        self._parts = ON_A_GRAPH if "graph" in knowledge.offers else ON_TEXT
+        self._parts = self._choose_parts()
         settings = self.options if self._parts is ON_A_GRAPH else {**self.options, "prior": _PRIOR}
         self._members = [
-            measure(knowledge, {name: settings[name] for name in settings.keys() & {*measure.accepts, *READING}})
+            measure(knowledge, {name: settings[name] for name in settings.keys() & measure.accepted_on(knowledge)})
             for measure, _, _ in self._parts
         ]
         self._reader = self._members[0]._reader
 
-    def _blend(self, first: Any, *others: Any) -> Any:
+    def _choose_parts(self) -> tuple[Part, ...]:
+        return ON_A_GRAPH if "graph" in self._knowledge.offers else ON_TEXT
+
+    def _blend(self, *members: Any) -> Any:
         """The first member decides what is known."""
-        first = first ** self._parts[0].power
+        first = members[0] ** self._parts[0].power
         total = self._parts[0].weight * first
-        for part, scores in zip(self._parts[1:], others, strict=True):
+        for part, scores in zip(self._parts[1:], members[1:], strict=True):
             total += part.weight * np.where(_has_a_view(scores), scores**part.power, first)
         return settled(total)
 

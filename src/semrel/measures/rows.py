@@ -18,7 +18,7 @@ from semrel.measures.products import Product
 _SAMPLE = 32
 _PAIRS_AT_ONCE = 1 << 18
 _CELLS_AT_ONCE = 1 << 20
-_SHARED_SHOWN = 8
+SHARED_SHOWN = 8
 
 # Takes the product of two rows and each row's features, as numbers or as arrays that broadcast.
 Formula = Callable[[Any, Any, Any], Any]
@@ -135,13 +135,9 @@ class RowMeasure(Measure):
         (first, first_values), (second, second_values) = (encoded.rows[place] for place in places)
         concepts, in_first, in_second = np.intersect1d(first, second, assume_unique=True, return_indices=True)
         overlap = first_values[in_first] * second_values[in_second]
-        knowledge = self._knowledge
+        shown = [place for place in np.argsort(-overlap, kind="stable")[:SHARED_SHOWN] if overlap[place] > 0]
+        described = map(self._knowledge.describe, concepts[shown].tolist())
         return [
-            Shared(
-                knowledge.titles[concepts[place]],
-                float(overlap[place] / overlap.sum()),
-                knowledge.column("definitions")[concepts[place]] if knowledge.lexicon else "",
-            )
-            for place in np.argsort(-overlap, kind="stable")[:_SHARED_SHOWN]
-            if overlap[place] > 0
+            Shared(title, float(overlap[place] / overlap.sum()), definition)
+            for place, (title, definition) in zip(shown, described, strict=True)
         ]

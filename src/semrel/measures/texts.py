@@ -8,7 +8,6 @@ import numpy as np
 from semrel.core.sparse import Rows
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader
-from semrel.knowledge.terms import TermReader
 
 
 def may_be_text(query: str) -> bool:
@@ -37,5 +36,5 @@ def weighted_words(texts: Sequence[list[str]], knowledge: Knowledge) -> tuple[li
         [{numbers.setdefault(word, len(numbers)): count for word, count in Counter(text).items()} for text in texts]
     )
     words = list(numbers)
-    rarity = TermReader(knowledge.index(), knowledge.index_analyzer).rarity(words)
+    rarity = knowledge.term_reader.rarity(words)
     return words, counts.with_values((1 + np.log(counts.values)) * rarity[counts.ids])

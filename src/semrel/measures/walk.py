@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from semrel.core.arrays import Array, Floats, offsets_of
+from semrel.core.arrays import Array, Arrays, Floats, offsets_of
 from semrel.core.kernels import in_slices
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
@@ -45,35 +45,40 @@ class Walk(RowMeasure):
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
         self._reader = self._lexicon_reader()
-        self._product = Semiring(len(knowledge.titles))
-        glosses = self.options["glosses"]
-        graph = knowledge.store.derived("the graph", glosses, lambda: walk_graph(knowledge, glosses=glosses))
-        self._pagerank = PageRank(graph)
+        self._pagerank = PageRank(self._graph(), _TOLERANCE)
+        self._product = Semiring(len(self._pagerank.degrees))
         self._volume = float(self._pagerank.degrees.sum())
+
+    def _graph(self) -> Arrays:
+        knowledge, glosses = self._knowledge, self.options["glosses"]
+        return knowledge.store.derived("the graph", glosses, lambda: walk_graph(knowledge, glosses=glosses))
 
     def _formula(self, dot: Any, left: Any, right: Any) -> Any:
         return settled(dot / (left[0] * right[0]))
 
     def _encode(self, queries: list[str]) -> Encoded:
-        rows = self._walks(self._reader.rows(queries))
+        rows = self._query_walks(queries)
+        norms = np.sqrt(rows.totals()[:, 2:])
+        return Encoded(rows, np.where(norms > 0, norms, np.nan))
+
+    def _query_walks(self, queries: list[str]) -> Rows:
+        rows = self._walks(self._seeds(self._reader.rows(queries)))
         if not rows.lengths().all() and (texts := find_texts(queries, self._reader)):
             words, bags = weighted_words(list(texts.values()), self._knowledge)
             encoded, places = self._encoded(words)
             mix = Rows.of(bags.offsets, places[bags.ids], bags.values / encoded.features[places[bags.ids], 0])
             sums = merge(mix, encoded.rows, len(self._pagerank.degrees))
             rows = rows.replacing(list(texts), sums.with_values(sums.values.astype(np.float32)))
-        norms = np.sqrt(rows.totals()[:, 2:])
-        return Encoded(rows, np.where(norms > 0, norms, np.nan))
+        return rows
 
     def _encoding_often(self) -> Spill:
         return Spill(self._encode)
 
     def _seeds(self, senses: Rows) -> Rows:
-        lexicon = self._reader.lexicon
-        return Rows.of(senses.offsets, lexicon.concepts[senses.ids], (lexicon.counts[senses.ids] + 1.0) ** _SENSE_BIAS)
+        weights = self._knowledge.prominence(senses.ids) ** _SENSE_BIAS
+        return Rows.of(senses.offsets, self._reader.lexicon.concepts[senses.ids], weights)
 
-    def _walks(self, senses: Rows) -> Rows:
-        seeds = self._seeds(senses)
+    def _walks(self, seeds: Rows) -> Rows:
         parts = in_slices(lambda part: [self._walk(*seeds[word]) for word in range(len(seeds))[part]], len(seeds), 4)
         concepts, weights = zip(*chain.from_iterable(parts), strict=True)
         # Walks are long and approximate, so single precision loses nothing and lets more of them be cached.
@@ -83,7 +88,7 @@ class Walk(RowMeasure):
     def _walk(self, seeds: Array, weights: Floats) -> tuple[Array, Floats]:
         if not len(seeds):
             return seeds, weights
-        concepts, visits = self._pagerank.around(seeds, weights, _TOLERANCE)
+        concepts, visits = self._pagerank.around(seeds, weights)
         return concepts, np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
 
     @cached_property
@@ -114,9 +119,15 @@ class Walk(RowMeasure):
         explanation.shared = self._shared(explanation.left.query, explanation.right.query)
 
 
-def rescored(measure: Measure, query: str, k: int) -> tuple[list[str], Floats]:
-    """The words that a measure's estimate ranks best, with their exact scores."""
+def shortlist(measure: Measure, query: str, k: int) -> list[str]:
+    """The words that a measure's estimate ranks best."""
     estimates = measure._against_vocabulary(query)
-    known = np.flatnonzero(~np.isnan(estimates))
-    words = measure._vocabulary.take(known[np.argsort(-estimates[known], kind="stable")[: _SHORTLIST + 5 * k]]).tolist()
+    known, size = np.flatnonzero(~np.isnan(estimates)), _SHORTLIST + 5 * k
+    if len(known) > size:
+        known = known[estimates[known] >= np.partition(estimates[known], -size)[-size]]
+    return measure._vocabulary.take(known[np.argsort(-estimates[known], kind="stable")[:size]]).tolist()
+
+
+def rescored(measure: Measure, query: str, k: int) -> tuple[list[str], Floats]:
+    words = shortlist(measure, query, k)
     return words, measure.matrix([query], words)[0]

@@ -18,20 +18,26 @@ _LIGHTEST_EDGE = 0.05
 
 
 def walk_graph(knowledge: Knowledge, *, glosses: bool) -> dict[str, Array]:
-    """Undirected edges, each with its share of its concept's degree, and those degrees."""
     assert knowledge.edges is not None
-    relations = _matrix(knowledge.edges.with_values(np.ones(len(knowledge.edges.ids))), len(knowledge.titles))
+    relations = knowledge.edges.with_values(np.ones(len(knowledge.edges.ids))).matrix(len(knowledge.titles))
     graph = (relations + relations.T).sign()
     for column, weight in _GLOSS_WEIGHTS.items() if glosses else ():
         links = weight * _gloss_links(knowledge, column)
         graph += links + links.T
     graph.data[graph.data < _LIGHTEST_EDGE] = 0
     graph.eliminate_zeros()
+    return walk_arrays(graph)
+
+
+def walk_arrays(graph: Any) -> dict[str, Array]:
+    """From a symmetric matrix: the edges, each with its share of its concept's degree, and those degrees."""
     graph.sort_indices()
     rows = Rows.of(graph.indptr, graph.indices, graph.data)
-    rows = rows.where(rows.ids != rows.owners())
+    rows = rows.where(rows.ids != np.arange(len(rows), dtype=np.uint32).repeat(rows.lengths()))
     degrees = rows.totals()[:, 1]
-    shares = rows.with_values((rows.values / degrees[rows.owners()]).astype(np.float32))
+    shares = rows.with_values(
+        (rows.values / degrees.astype(np.float32).repeat(rows.lengths())).astype(np.float32, copy=False)
+    )
     # A concept with no edge still needs a degree to divide by.
     return {**shares.arrays("edges"), "degrees": np.where(degrees > 0, degrees, 1.0)}
 
@@ -48,12 +54,4 @@ def _gloss_links(knowledge: Knowledge, column: str) -> Any:
     meanings = Rows.of(senses.offsets, reader.lexicon.concepts[senses.ids], shares)
     idf = np.log(len(index.documents) / index.postings.lengths())
     mentions = index.documents.with_values(idf[index.documents.ids])
-    return _matrix(mentions, len(words)) @ _matrix(meanings, len(knowledge.titles))
-
-
-def _matrix(rows: Rows, width: int) -> Any:
-    from scipy.sparse import csr_array
-
-    # These products are the peak of memory when compiling WordNet, so their types are narrow.
-    parts = rows.values.astype(np.float32), rows.ids.astype(np.int32), rows.offsets.astype(np.int32)
-    return csr_array(parts, shape=(len(rows), width))
+    return mentions.matrix(len(words)) @ meanings.matrix(len(knowledge.titles))

@@ -1,24 +1,20 @@
 """Wu and Palmer's measure.
 
 Its subsumer is the lowest one, not the one that scores best: `organism` lies deeper by its shortest route than its
-own hyponym `person` does. A word's senses therefore cannot be merged, and every pair of them is compared.
+own hyponym `person` does. A word's nodes therefore cannot be merged, and every pair of them is compared.
 """
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from semrel.core.arrays import Array, Floats, frozen
-from semrel.core.kernels import in_slices, kernel
+from semrel.core.kernels import kernel
 from semrel.core.sparse import Rows
 from semrel.knowledge.knowledge import Knowledge
-from semrel.knowledge.taxonomy import Taxonomy
-from semrel.measures.products import Against
+from semrel.measures.products import PairByPair
 from semrel.measures.taxonomic import TaxonomicMeasure
-
-_PAIRS_PER_THREAD = 5000
 
 
 class WuPalmer(TaxonomicMeasure):
@@ -30,85 +26,82 @@ class WuPalmer(TaxonomicMeasure):
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
-        self._product = _BestSenses(self._taxonomy)
+        self._product = _BestNodes(frozen(self._taxonomy.depths))
 
-    @cached_property
-    def _node_rows(self) -> Rows:
-        return Rows.picking(np.arange(len(self._taxonomy)))
+    def _rows_of(self, items: Rows) -> Rows:
+        """Each node's ancestors, end to end, with their edges. The node itself comes last, with minus their number."""
+        ancestors = self._taxonomy.ancestors(items.ids)
+        edges = ancestors.values.astype(np.int32)
+        edges[ancestors.offsets[1:] - 1] = -ancestors.lengths()
+        return Rows.of(ancestors.offsets[items.offsets], ancestors.ids, edges)
 
-    def _rows_of(self, nodes: Rows) -> Rows:
-        return nodes
+    def _rank(self, load: Floats, ancestor: Array) -> Floats:
+        # Nodes are numbered by level, and no route has as many edges as there are nodes.
+        ranks: Floats = -2.0 * len(self._taxonomy) * ancestor
+        return ranks
+
+    def _product_at(self, load: Floats, other_load: Floats, subsumer: Array) -> Floats:
+        twice_depth = 2 * self._taxonomy.depths[subsumer]
+        return twice_depth / (twice_depth + load + other_load)
+
+    def _useful(self, by_item: Rows) -> list[Array]:
+        return [np.ones(length, bool) for length in by_item.lengths()]
 
     def _formula(self, score: Any, left: Any, right: Any) -> Any:
         return score
-
-    def _subsumer(self, one: int, other: int) -> int:
-        return int(np.intersect1d(self._taxonomy.ancestors[one][0], self._taxonomy.ancestors[other][0]).max())
 
     def _figures(self, one: int, other: int, subsumer: int) -> dict[str, float]:
         return {"subsumer depth": float(self._taxonomy.depths[subsumer])}
 
 
-class _BestSenses:
-    """The `Product` of two rows of nodes."""
+class _BestNodes(PairByPair):
+    _pairs_per_thread = 5000
 
-    def __init__(self, taxonomy: Taxonomy) -> None:
-        self._taxonomy = (*taxonomy.ancestors.parts, frozen(taxonomy.depths))
+    def __init__(self, depths: Floats) -> None:
+        self._depths = depths
 
     def one(self, rows: Rows, left: int, right: int) -> float:
-        return _best(*self._taxonomy, rows[left][0], rows[right][0])
+        return _best(self._depths, *rows[left], *rows[right])
 
-    def pairs(self, rows: Rows, left: Array, right: Array, columns: Rows | None = None) -> Floats:
-        scores, columns = np.empty(len(left)), rows if columns is None else columns
-        words = (rows.offsets, rows.ids, columns.offsets, columns.ids)
-        in_slices(
-            lambda part: _pairs(*self._taxonomy, *words, left[part], right[part], scores[part]),
-            len(left),
-            _PAIRS_PER_THREAD,
-        )
-        return scores
-
-    def against(self, columns: Rows) -> Against:
-        def compare(rows: Rows, chosen: Array) -> Floats:
-            right = np.tile(np.arange(len(columns)), len(chosen))
-            return self.pairs(rows, chosen.repeat(len(columns)), right, columns).reshape(len(chosen), -1)
-
-        return compare
+    def _compare(self, rows: Rows, columns: Rows, left: Array, right: Array, out: Floats) -> None:
+        _pairs(self._depths, *rows.parts, *columns.parts, left, right, out)
 
 
 @kernel
-def _best(offsets: Array, ancestors: Array, edges: Array, depths: Array, left: Array, right: Array) -> float:
-    best = 0.0
-    for one in left:
-        for other in right:
-            if ancestors[offsets[one]] != ancestors[offsets[other]]:  # under different roots
-                continue
-            # Nodes are numbered by level, so the first match from the end is the lowest subsumer.
-            i, j = np.uint64(offsets[one + 1] - 1), np.uint64(offsets[other + 1] - 1)
-            while ancestors[i] != ancestors[j]:
-                lower = np.uint64(ancestors[i] > ancestors[j])
-                i -= lower
-                j -= np.uint64(1) - lower
-            twice_depth = 2 * depths[ancestors[i]]
-            best = max(best, twice_depth / (twice_depth + edges[i] + edges[j]))
+def _best(depths: Array, first: Array, first_edges: Array, second: Array, second_edges: Array) -> float:
+    best, one, end = 0.0, np.uint64(1), np.uint64(len(first))
+    while end:
+        start, other_end = end - np.uint64(-first_edges[end - one]), np.uint64(len(second))
+        while other_end:
+            other_start = other_end - np.uint64(-second_edges[other_end - one])
+            if first[start] == second[other_start]:  # under one root
+                # The first match from the end is the lowest subsumer.
+                i, j = end - one, other_end - one
+                while first[i] != second[j]:
+                    lower = np.uint64(first[i] > second[j])
+                    i -= lower
+                    j -= one - lower
+                twice_depth = 2 * depths[first[i]]
+                best = max(best, twice_depth / (twice_depth + max(first_edges[i], 0) + max(second_edges[j], 0)))
+            other_end = other_start
+        end = start
     return best if best else np.nan
 
 
 @kernel
 def _pairs(
-    offsets: Array,
-    ancestors: Array,
-    edges: Array,
     depths: Array,
-    left_offsets: Array,
-    left_nodes: Array,
-    right_offsets: Array,
-    right_nodes: Array,
+    offsets: Array,
+    ids: Array,
+    edges: Array,
+    column_offsets: Array,
+    column_ids: Array,
+    column_edges: Array,
     left: Array,
     right: Array,
     scores: Array,
 ) -> None:
     for pair in range(len(scores)):
-        first = left_nodes[left_offsets[left[pair]] : left_offsets[left[pair] + 1]]
-        second = right_nodes[right_offsets[right[pair]] : right_offsets[right[pair] + 1]]
-        scores[pair] = _best(offsets, ancestors, edges, depths, first, second)
+        row = slice(offsets[left[pair]], offsets[left[pair] + 1])
+        column = slice(column_offsets[right[pair]], column_offsets[right[pair] + 1])
+        scores[pair] = _best(depths, ids[row], edges[row], column_ids[column], column_edges[column])

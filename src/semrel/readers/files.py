@@ -13,6 +13,7 @@ import chardet
 import numpy as np
 from xopen import xopen
 
+from semrel.core.kernels import cores
 from semrel.errors import Error, InputError, UsageError
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
@@ -86,7 +87,17 @@ def decompressed(path: Path) -> BinaryIO:
 
         # Python's own reader takes the GIL back after every 8 kB of input, and so waits on every other thread.
         return cast(BinaryIO, pyarrow.input_stream(path))
+    if path.suffix == ".bz2":
+        import indexed_bzip2
+
+        # Several times as fast as Python's own reader, even on one thread.
+        return cast(BinaryIO, indexed_bzip2.open(str(path), parallelization=max(cores() // 2, 1)))
     return xopen(str(path), "rb", threads=0)
+
+
+def head(path: Path, size: int) -> bytes:
+    with reading(path), decompressed(path) as file:
+        return file.read(size)
 
 
 def _utf8_chunks(path: Path, encoding: str | None, size: int) -> Iterator[tuple[bytes, bool]]:
@@ -114,9 +125,9 @@ def _codec(encoding: str) -> codecs.CodecInfo:
         raise UsageError(f"unknown encoding {encoding!r}: use a name such as utf-8 or cp1252") from None
 
 
-def _detect_encoding(path: Path, head: bytes) -> str:
+def _detect_encoding(path: Path, start: bytes) -> str:
     found = chardet.detect(
-        head, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=False
+        start, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=False
     )["encoding"]
     if found is None:
         raise InputError(f"{path} is not a text file; if it is, name its encoding with --encoding")

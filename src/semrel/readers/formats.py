@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from semrel.errors import InputError, UsageError, choices
@@ -17,6 +17,7 @@ from semrel.readers.layout import Layout
 from semrel.readers.parquet import is_parquet, read_parquet
 from semrel.readers.plaintext import read_lines, read_texts
 from semrel.readers.records import Documents
+from semrel.readers.wiki.detection import dump_format, is_companion, may_be_dump
 from semrel.store.opening import read_manifest
 
 READERS: dict[str, Callable[[Sequence[Path], Layout], Iterator[Documents]]] = {
@@ -26,6 +27,12 @@ READERS: dict[str, Callable[[Sequence[Path], Layout], Iterator[Documents]]] = {
     "lines": read_lines,
     "text": read_texts,
 }
+WIKI_FORMATS = {
+    "mediawiki": "a Wikipedia dump",
+    "sql": "an SQL table of a Wikipedia dump",
+    "cirrus": "a CirrusSearch dump",
+    "wiki-parquet": "Wikipedia articles in Parquet",
+}
 FORMATS = {
     "jsonl": "JSON Lines",
     "csv": "CSV",
@@ -33,6 +40,7 @@ FORMATS = {
     "lines": "text, a document a line",
     "text": "text, a document a file",
     "wndb": "WordNet database files",
+    **WIKI_FORMATS,
 }
 _BY_EXTENSION = {
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet",
@@ -49,23 +57,35 @@ class Input:
     passed_over: int = 0  # files of a folder that are not of the format
 
 
-def identify(path: Path, format: str | None, layout: Layout) -> Input:
+def identify_all(paths: Sequence[Path], format: str | None, layout: Layout) -> list[Input]:
+    """Beside a wiki's dump, the indexes and checksums that a wildcard picks up are passed over."""
+    companions = list(filter(is_companion, paths))
+    inputs = [given for path in paths if path not in companions for given in _identify(path, format, layout)]
+    if companions and inputs and inputs[0].format in WIKI_FORMATS:
+        return [replace(inputs[0], passed_over=inputs[0].passed_over + len(companions)), *inputs[1:]]
+    return inputs + [given for path in companions for given in _identify(path, format, layout)]
+
+
+def _identify(path: Path, format: str | None, layout: Layout) -> list[Input]:
     if format is not None and format not in FORMATS:
         raise UsageError(f"unknown format {format!r}: {choices(format, FORMATS)}")
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path} is a pipe or a device: save its content to a file first")
-    if format == "wndb" or (format not in READERS and wndb.is_wndb(path)):
-        return Input(path, "wndb", wndb.paths(path))
+    if format == "wndb" or (format is None and wndb.is_wndb(path)):
+        return [Input(path, "wndb", wndb.paths(path))]
+    # Whoever names a field wants the file read as documents.
+    may_be_wiki = format in WIKI_FORMATS or not (format or layout.text_field or layout.title_field)
     if path.is_dir():
-        return _identify_folder(path, format)
-    return Input(path, format or _identify_file(path, layout), [path])
+        return _identify_folder(path, format, may_be_wiki=may_be_wiki)
+    found = dump_format(path) if may_be_wiki else None
+    return [Input(path, "sql" if found == "sql" else format or found or _identify_file(path, layout), [path])]
 
 
 def describe_input(path: Path) -> str:
     with suppress(InputError):
-        return f"raw input ({FORMATS[identify(path, None, Layout()).format]})"
+        return f"raw input ({FORMATS[_identify(path, None, Layout())[0].format]})"
     return "a plain folder" if path.is_dir() else "a raw file"
 
 
@@ -78,7 +98,7 @@ def _identify_file(path: Path, layout: Layout) -> str:
     block = next(files.blocks(path, layout.encoding, size=1 << 16), None)
     first = block.data.lstrip().splitlines()[0].decode(errors="replace") if block and block.data.strip() else ""
     if re.match(r"<(\?xml|mediawiki|!doctype)", first, re.IGNORECASE):
-        raise InputError(f"{path} is XML or HTML, which semrel cannot read: convert it to JSON Lines")
+        raise InputError(f"{path} is XML or HTML, but no MediaWiki export: convert it to JSON Lines")
     with suppress(ValueError, RecursionError):
         if isinstance(json.loads(first), dict):
             if files.extension(path) == ".txt":
@@ -89,11 +109,14 @@ def _identify_file(path: Path, layout: Layout) -> str:
     return "lines"
 
 
-def _identify_folder(folder: Path, format: str | None) -> Input:
+def _identify_folder(folder: Path, format: str | None, *, may_be_wiki: bool) -> list[Input]:
     if read_manifest(folder) is not None:
         raise InputError(f"{folder} is already a built source: use it with -s {folder}")
+    visible = _visible_files(folder)
+    if may_be_wiki and (dump := _dump_in(folder, visible)):
+        return dump
     found: dict[str | None, list[Path]] = defaultdict(list)
-    for path in _visible_files(folder):
+    for path in visible:
         found[_BY_EXTENSION.get(files.extension(path))].append(path)
     total = sum(map(len, found.values()))
     if format is None:
@@ -106,7 +129,23 @@ def _identify_folder(folder: Path, format: str | None) -> Input:
     if not chosen:
         endings = [ending for ending, kind in _BY_EXTENSION.items() if ending]
         raise InputError(f"{folder} has no files to read as {format}; a folder's files end in {', '.join(endings)}")
-    return Input(folder, format, chosen, total - len(chosen))
+    return [Input(folder, format, chosen, total - len(chosen))]
+
+
+def _dump_in(folder: Path, visible: list[Path]) -> list[Input]:
+    """A folder holds a dump if the first of its files that may be part of one is."""
+    candidates = [path for path in visible if may_be_dump(path) and not is_companion(path)]
+    if not candidates or not dump_format(candidates[0]):
+        return []
+    found: dict[str, list[Path]] = defaultdict(list)
+    for path in candidates:
+        if not (format := dump_format(path)):
+            raise InputError(f"{folder} holds a wiki's dump, of which {path.name} is no part: name the files")
+        found[format].append(path)
+    if found.keys() == {"sql"}:
+        return []
+    inputs = [Input(folder, format, paths) for format, paths in found.items()]
+    return [replace(inputs[0], passed_over=len(visible) - len(candidates)), *inputs[1:]]
 
 
 def _only_notes(paths: list[Path]) -> bool:

@@ -39,10 +39,10 @@ def _sample_record(block: Block) -> dict[str, Any]:
     head = b"".join(
         islice(io.BytesIO(block.data), block.data.count(b"\n", 0, block.data.find(b"{")) + _SAMPLED_RECORDS)
     )
-    return {name: value for _, record in _json_records(block._replace(data=head)) for name, value in record.items()}
+    return {name: value for _, record in json_records(block._replace(data=head)) for name, value in record.items()}
 
 
-def _json_records(block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_records(block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(block.lines(), block.first_line):
         if not line.strip():
             continue
@@ -83,7 +83,7 @@ def _json_columns_by_line(block: Block, text_field: str, title_field: str | None
     import pyarrow as pa
 
     titles, texts = [], []
-    for number, record in _json_records(block):
+    for number, record in json_records(block):
         if text_field not in record:
             raise InputError.at(block.path, number, f"the field {text_field!r} is missing")
         if not isinstance(record[text_field], str | None):

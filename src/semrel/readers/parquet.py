@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from semrel.readers import files
 from semrel.readers.batches import from_arrow
@@ -15,17 +16,21 @@ def is_parquet(path: Path) -> bool:
         return file.read(4) == b"PAR1"
 
 
+def open_parquet(path: Path) -> Any:
+    import pyarrow.parquet
+
+    if is_parquet(path):
+        return pyarrow.parquet.ParquetFile(path)
+    with files.decompressed(path) as compressed:
+        return pyarrow.parquet.ParquetFile(io.BytesIO(compressed.read()))
+
+
 def read_parquet(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
     import pyarrow as pa
-    import pyarrow.parquet
 
     for path in paths:
         with files.reading(path):
-            if is_parquet(path):
-                file = pyarrow.parquet.ParquetFile(path)
-            else:
-                with files.decompressed(path) as compressed:
-                    file = pyarrow.parquet.ParquetFile(io.BytesIO(compressed.read()))
+            file = open_parquet(path)
             text_field, title_field = layout.fields(path, file.schema_arrow.names)
             count = 0
             for batch in file.iter_batches(2048, columns=list({text_field, title_field or text_field})):

@@ -11,6 +11,19 @@ class Documents(NamedTuple):
     texts: Strings
 
 
+NO_ID = -1
+
+
+class WikiPage(NamedTuple):
+    identifier: int  # or NO_ID
+    namespace: int
+    title: str  # without the namespace's prefix
+    wikitext: bytes = b""
+    redirect: str | None = None  # the link to its target
+    added: bytes = b""  # wikitext that stands for what the input gives in another form
+    is_later: bool = False  # created after the date that was asked for
+
+
 class Concept(NamedTuple):
     identifier: str  # the one that the input file uses
     pos: str  # n, v, a, r, or s for a satellite adjective

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from semrel.errors import InputError
 from semrel.readers.files import reading
 from semrel.readers.records import Concept, Edge, LexiconRecords, WordSense
+from semrel.text.morphology import ENGLISH_RULES
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _REQUIRED = [f"{kind}.{part}" for kind in ("data", "index") for part in PARTS.values()]
@@ -25,11 +26,6 @@ _RELATIONS = {
     "-c": "has_domain_topic", "-r": "has_domain_region", "-u": "is_exemplified_by",
 }  # fmt: skip
 # The rules of detachment of morphy(7WN), in its order.
-_SUFFIX_RULES = {
-    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
-}
 _KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 _FILE_OF = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
 _POSITION_MARKER = re.compile(r"\((a|p|ip)\)$")
@@ -132,10 +128,7 @@ def read_wndb(database: Database) -> LexiconRecords:
             for line in lines:
                 form, *bases = line.split()
                 records.irregular_forms += [(pos, form, base) for base in bases]
-    for pos, rules in _SUFFIX_RULES.items():
-        for rule in rules.split():
-            suffix, _, ending = rule.partition(":")
-            records.suffix_rules.append((pos, suffix, ending))
+    records.suffix_rules += ENGLISH_RULES
     return records
 
 

@@ -64,7 +64,7 @@ def _code_revision() -> str:
     """A digest of the code that derives arrays, so that stale ones are never read."""
     package, digest = Path(__file__).parents[1], hashlib.sha256(__version__.encode())
     for layer in ("core", "text", "knowledge", "measures"):
-        for path in sorted((package / layer).glob("*.py")):
+        for path in sorted((package / layer).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 

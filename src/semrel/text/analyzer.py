@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, compress
 from operator import not_
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 import Stemmer
 
 from semrel.core.arrays import Array, offsets_of
+from semrel.text.morphology import dictionary_form
 from semrel.text.tokens import lower, tokens
 
 
@@ -56,15 +58,10 @@ class Analyzer:
         """One term for each word."""
         forms = list(lower(words, self.language))
         if self.lemmatize:
-            forms = list(map(self.base_form or self._dictionary_form, forms))
+            forms = list(map(self.base_form or partial(dictionary_form, language=self.language), forms))
         forms = list(map(str.casefold, forms))
         if not self.stem:
             return forms
         # A stemmer must not be shared between threads, and a new one costs a microsecond.
         stems: list[str] = Stemmer.Stemmer(self.language, 0).stemWords(forms)
         return stems
-
-    def _dictionary_form(self, word: str) -> str:
-        import simplemma
-
-        return simplemma.lemmatize(word, self.language)

@@ -1,0 +1,91 @@
+"""What the user asked of a build."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from semrel.core.arguments import as_queries
+from semrel.core.kernels import cores
+from semrel.core.strings import Strings
+from semrel.errors import UsageError
+from semrel.readers import files
+from semrel.readers.layout import Layout
+from semrel.text.analyzer import Analyzer
+from semrel.text.languages import analyzer_for, detect_language, language_code
+
+_SAMPLED_TEXTS = 200
+_SAMPLED_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Settings:
+    format: str | None = None
+    layout: Layout = field(default_factory=Layout)
+    language: str | None = None
+    stem: bool | None = None
+    lemmatize: bool | None = None
+    stop_words: Sequence[str] | None = None
+    workers: int | None = None
+    as_of: str | None = None
+    root: str | None = None
+    keep_wikitext: bool = False
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and (not isinstance(self.workers, int) or self.workers < 1):
+            raise UsageError(f"workers must be a whole number of at least 1, not {self.workers!r}")
+
+    @property
+    def threads(self) -> int:
+        return self.workers or max(cores() - 1, 1)
+
+    @property
+    def language_code(self) -> str | None:
+        return language_code(self.language) if self.language else None
+
+    @property
+    def for_wikis(self) -> dict[str, object]:
+        """Those that were given, of the options that only a wiki takes."""
+        options = {"--as-of": self.as_of, "--root": self.root, "--keep-wikitext": self.keep_wikitext}
+        return {name: value for name, value in options.items() if value}
+
+    def analyzer(self, texts: Strings, stated_language: str | None = None) -> Analyzer:
+        """For texts of which these are the first."""
+        language = stated_language or self.language_code or detect_language(_sample(texts))
+        return analyzer_for(language, self.stem, bool(self.lemmatize), self.stop_words)
+
+    def language_from(self, stated_language: str | None = None) -> str:
+        return "the file" if stated_language else "the option" if self.language else "the text"
+
+
+def _sample(texts: Strings) -> list[str]:
+    chosen = range(0, len(texts), 1 + len(texts) // _SAMPLED_TEXTS)
+    return [texts.slice(at, at + 1).data[:_SAMPLED_BYTES].tobytes().decode(errors="ignore") for at in chosen]
+
+
+def stop_list(given: str | PathLike[str] | Iterable[str] | bool | None) -> list[str] | None:
+    """Words, a file of them, or `none`. None and True stand for the language's own list."""
+    if given is None or given is True or given == "default":
+        return None
+    if given is False or given == "none":
+        return []
+    if isinstance(given, str | PathLike):
+        return [line.partition("#")[0].partition("|")[0] for line in files.lines(Path(given))]
+    return as_queries(given, "stop_words")
+
+
+def timestamp(given: str | datetime.date | None) -> str | None:
+    """A moment as dumps write it, in UTC. A date stands for the end of that day."""
+    if given is None:
+        return None
+    written = str(given).strip()
+    try:
+        moment = datetime.datetime.fromisoformat(written)
+    except ValueError:
+        raise UsageError(f"--as-of takes a date such as 2007-02-06 or 2007-02-06T12:00Z, not {written!r}") from None
+    if len(written) <= len("2007-02-06"):
+        moment = moment.replace(hour=23, minute=59, second=59)
+    if moment.tzinfo:
+        moment = moment.astimezone(datetime.UTC)
+    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"

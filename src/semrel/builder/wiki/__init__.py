@@ -1,0 +1,1 @@
+"""From a wiki's pages and tables to a source."""
