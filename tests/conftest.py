@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from tiny import DOCUMENTS, write_wndb
+from tiny_wiki import PAGES, write_dump
 
 import semrel
 from semrel.builder.catalogue import CATALOGUE
@@ -62,6 +63,21 @@ def corpus_of(tmp_path_factory):
 @pytest.fixture(scope="session")
 def corpus(corpus_of):
     return corpus_of(DOCUMENTS)
+
+
+@pytest.fixture(scope="session")
+def wiki_of(tmp_path_factory):
+    def build(pages, *others, language="en", schema="0.11", **options):
+        folder = tmp_path_factory.mktemp("wiki")
+        dump = write_dump(folder / "pages.xml", pages, language=language, schema=schema)
+        return semrel.build([dump, *others], folder / "wiki.kb", **options)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def wiki(wiki_of):
+    return wiki_of(PAGES, keep_wikitext=True)
 
 
 @pytest.fixture

@@ -17,9 +17,13 @@ from semrel.measures.cache import RowCache
 from semrel.measures.registry import MEASURES, PRESETS
 
 ON_TEXT = [name for name, measure in MEASURES.items() if measure.needs == "text"]
-CASES = [(kind, name) for kind in ("wordnet", "tiny") for name in MEASURES] + [("corpus", name) for name in ON_TEXT]
+ON_A_LEXICON = [name for name, measure in MEASURES.items() if measure.needs != "links"]
+ON_A_WIKI = [*MEASURES, "Rad89", "lch:relations=all", "path:max_edges=2", "wup:articles=context", "esa:anchors=true"]
+CASES = [(kind, name) for kind in ("wordnet", "tiny") for name in ON_A_LEXICON]
+CASES += [("corpus", name) for name in ON_TEXT] + [("wiki", name) for name in ON_A_WIKI]
 WORDS = ["dog", "cat", "mice", "Cars", "run", "good", "bus", "Paris", "domestic dog", "wheel", "the", "xqzv", ""]
 SENSES = ["dog.n.01", "mouse#n#2", "run#v#1", "good.a.01", "cat#n"]
+ARTICLES = ["[[Dog]]", "mouse#n#2", "Dijkstra", "Zuse", "[[Mouse (computing)]]", "Orphan", "Loop 1", "barks"]
 
 words = st.sampled_from(WORDS)
 texts = st.lists(words, min_size=2, max_size=4).map(" ".join)
@@ -33,12 +37,14 @@ def case(request):
     return source, source.measure(name)
 
 
-@pytest.fixture(scope="module", params=list(MEASURES))
+@pytest.fixture(scope="module", params=ON_A_LEXICON)
 def on_wordnet(request, wordnet):
     return lambda **options: wordnet.measure(request.param, **options)
 
 
 def inputs_for(source):
+    if source.supports("wlm"):
+        return anything.filter(lambda text: "[[" not in text) | st.sampled_from(ARTICLES)
     return anything | st.sampled_from(SENSES) if source.supports("path") else anything
 
 
@@ -71,7 +77,7 @@ def test_1_threads_and_a_full_cache_change_nothing(case):
     ]
     left, right = np.random.default_rng(0).choice(queries, (2, 300))
     expected = measure.scores(left, right)
-    shared = source.measure(measure.name)
+    shared = source.measure(measure.label)
     for member in getattr(shared, "_members", [shared]):
         member._cache = RowCache(room=300)
 
@@ -95,10 +101,12 @@ def test_1_nearest_is_sorted_and_gives_the_scores_of_score(case, query):
     assert not {query.lower(), query.lower() + "s", query.lower()[:-1]} & {word.lower() for word, _ in found}
 
 
-@pytest.mark.parametrize(("kind", "name"), [case for case in CASES if case[0] != "wordnet"])
+@pytest.mark.parametrize(
+    ("kind", "name"), [case for case in CASES if case[0] != "wordnet" and case != ("wiki", "related")]
+)
 def test_1_nearest_over_the_vocabulary_is_exhaustive(request, kind, name):
     measure = request.getfixturevalue(kind).measure(name)
-    for query in ("cat", "dog and car"):
+    for query in ("cat", "dog and car", "mouse"):
         assert measure.nearest(query, k=100) == measure.nearest(query, k=100, among=measure._vocabulary.tolist())
 
 
@@ -124,7 +132,7 @@ def test_3_each_measure_declares_itself(case):
     assert isfinite(high)
     assert low < high
     assert measure.citation
-    assert measure.needs in {"taxonomy", "graph", "text"}
+    assert measure.needs in {"taxonomy", "graph", "links", "text"}
 
 
 @pytest.mark.parametrize("name", [name for name in MEASURES if name not in ON_TEXT] + ["ZG07", "Lin98"])

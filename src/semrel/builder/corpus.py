@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count, takewhile
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from semrel.core import progress
 from semrel.core.arrays import prefixed
-from semrel.core.kernels import map_ahead
+from semrel.core.kernels import map_ahead, read_ahead
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.errors import InputError
@@ -40,9 +39,8 @@ def in_parallel(
     work: Callable[[_Batch], _Result], batches: Iterator[_Batch], workers: int
 ) -> Iterator[Iterator[_Result]]:
     """One thread reads the batches, `workers` work on them, and the caller merges the results: all three overlap."""
-    with ThreadPoolExecutor(1) as reading, ThreadPoolExecutor(workers) as working:
-        read = map_ahead(reading, lambda _: next(batches, None), count(), _BATCHES_AHEAD)
-        yield map_ahead(working, work, filter(None, takewhile(bool, read)), workers)
+    with read_ahead(batches, _BATCHES_AHEAD) as read, ThreadPoolExecutor(workers) as working:
+        yield map_ahead(working, work, read, workers)
 
 
 class TextIndexer:
@@ -65,8 +63,6 @@ class TextIndexer:
             arrays = self._builder.finish(documents)
         self._writer.append(prefixed("index.full", arrays))
         counts = {"terms": len(arrays["terms.keys"]), "postings": len(documents.ids)}
-        if not counts["terms"]:
-            raise InputError("the input has only stop words: pass --stop-words none to index them")
         return {"analyzer": self._builder.analyzer.to_dict(), "counts": counts}
 
 
@@ -83,6 +79,8 @@ def write_corpus(
                 counts["documents"] += len(shard.documents.texts)
                 advance(len(shard.documents.texts.data))
     indexed = indexer.finish()
+    if not indexed["counts"]["terms"]:
+        raise InputError("the input has only stop words: pass --stop-words none to index them")
     return {"kind": "corpus", **indexed, "counts": dict(+counts) | indexed["counts"]}
 
 

@@ -48,17 +48,17 @@ def _latest_files(client: Client, server: str, wiki: str) -> list[Remote]:
     """The newest pages and the newest tables. Only the legacy layout has tables, and its pages are smaller."""
     try:
         export = next(_exports(client, f"{server}/{_EXPORTS}/{wiki}"), None)
-        legacy, tables = None, list[Remote]()
+        legacy = []
         for edition in _legacy_editions(client, f"{server}/{wiki}", wiki):
-            if edition.pages and edition.tables and not legacy:
-                legacy, tables = edition, edition.tables
-            tables = tables or edition.tables
-            legacy = legacy or (edition if edition.pages else None)
-            if tables and (legacy or (export and export.date >= edition.date)):
+            legacy.append(edition)
+            if edition.tables and (edition.pages or (export and export.date >= edition.date)):
                 break
     except DownloadError as error:
         raise DownloadError(f"{error}: try again, or set SEMREL_DUMPS to a mirror's address") from None
-    editions = [edition for edition in (legacy, export) if edition]
+    tables = next((edition.tables for edition in legacy if edition.tables), [])
+    # Pages wait for their own tables, where an older dump has both.
+    whole = [edition for edition in legacy if edition.pages and edition.tables]
+    editions = (whole or [edition for edition in legacy if edition.pages]) + ([export] if export else [])
     if not editions:
         raise DownloadError(f"{server} has no complete dump of {wiki}: check the name, as in simplewiki or dewiki")
     if not tables:

@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from itertools import pairwise
+from contextlib import contextmanager
+from itertools import chain, islice, pairwise, repeat, takewhile
 from typing import Any, TypeVar, cast
 
 import numba
@@ -60,6 +61,14 @@ def map_ahead(
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+@contextmanager
+def read_ahead(items: Iterator[_Item], ahead: int) -> Iterator[Iterator[_Item]]:
+    """The items, made by a thread of their own."""
+    with ThreadPoolExecutor(1) as reading:
+        runs = map_ahead(reading, lambda _: list(islice(items, 1)), repeat(None), ahead)
+        yield chain.from_iterable(takewhile(bool, runs))
 
 
 class _CompileStatus(event.Listener):  # type: ignore[misc]

@@ -55,7 +55,9 @@ class TermReader:
 
     def _find(self, words: list[str]) -> Array:
         terms = self._index.terms.find_all(self._analyzer.terms(words))
-        return terms if self._frequencies is None else np.where(self._frequencies[terms] > 0, terms, MISSING)
+        if self._frequencies is None or not len(self._frequencies):
+            return terms
+        return np.where(self._frequencies[terms] > 0, terms, MISSING)
 
 
 def refuse_senses(queries: Sequence[str], source: str) -> None:

@@ -89,7 +89,7 @@ class WikiKnowledge(Knowledge):
     def documents(self, options: Mapping[str, Any]) -> Array:
         articles = self.articles
         documents: Array = (
-            ~articles.is_disambiguation
+            (~articles.is_disambiguation if self.article_count else True)
             & (articles.inlinks.lengths() >= options["min_inlinks"])
             & (articles.outlinks.lengths() >= options["min_outlinks"])
         )

@@ -118,9 +118,7 @@ class IndexMeasure(RowMeasure):
         kept: Array = (self._index.lengths >= self.options["min_words"]) & self._knowledge.documents(self.options)
         if not kept.any():
             wanted = [f"{name}={value}" for name, value in self.options.items() if name in _FILTERS and value]
-            raise UsageError(
-                f"no document of {self.source} has {' and '.join(wanted) or 'any text'}: all are filtered out"
-            )
+            raise UsageError(f"no document of {self.source} has {' and '.join(wanted)}: all are filtered out")
         if sample := self.options["sample"]:
             candidates = np.flatnonzero(kept)
             size = int(sample) if sample > 1 else max(1, round(sample * len(candidates)))
@@ -188,7 +186,7 @@ class IndexMeasure(RowMeasure):
 
     def _encode_mix(self, mix: Rows) -> Encoded:
         lengths = mix.lengths()
-        if lengths.max() <= 1:
+        if lengths.max(initial=0) <= 1:
             rows = self._index.rows(mix.ids, self._weighting)
             rows = Rows.of(rows.offsets[mix.offsets], rows.ids, rows.values)
         else:

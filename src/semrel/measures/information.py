@@ -50,6 +50,7 @@ class InformationMeasure(TaxonomicMeasure):
             self._totals = counted + taxonomy.accumulate(smoothing.astype(float))
             whole = self._totals[taxonomy.roots]
             self._ic = np.log(np.divide(whole, self._totals, out=np.ones_like(whole), where=self._totals > 0))
+        self._own_ic: Floats = np.where(self._totals > 0, self._ic, _UNRELATED)
         self._largest_ic = float(self._ic.max())
 
     def _semcor_totals(self) -> Floats:
@@ -84,7 +85,7 @@ class InformationMeasure(TaxonomicMeasure):
         return totals
 
     def _starting_load(self, nodes: Array) -> Floats:
-        return np.where(self._totals[nodes] > 0, self._ic[nodes], _UNRELATED)
+        return self._own_ic.take(nodes)
 
     def _rank(self, load: Floats, ancestor: Array) -> Floats:
         ranks: Floats = -self._ic[ancestor]

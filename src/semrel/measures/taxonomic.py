@@ -50,8 +50,9 @@ class TaxonomicMeasure(SenseMeasure):
         """Of two nodes' common ancestors, the subsumer has the least rank plus `_step` for each edge down."""
         return load
 
-    def _product_at(self, load: Floats, other_load: Floats, subsumer: Array) -> Floats:
-        return self._share(load, subsumer) + self._share(other_load, subsumer)
+    def _products_at(self, ancestors: Array, loads: Floats, places: Array, other_loads: Floats) -> Floats:
+        """Of one node, with its ancestors and loads, and others whose subsumers are at `places` among those."""
+        return self._share(loads, ancestors)[places] + self._share(other_loads, ancestors[places])
 
     def _items_of(self, senses: Rows) -> Rows:
         classes = self._knowledge.classes(senses, self.options)
@@ -67,15 +68,14 @@ class TaxonomicMeasure(SenseMeasure):
     def _against_items(self, items: Array) -> Floats:
         best = np.full(len(self._taxonomy), np.nan)
         by_item = self._loads(Rows.picking(items))
-        for (ancestors, loads), is_useful in zip(
-            map(by_item.__getitem__, range(len(items))), self._useful(by_item), strict=True
-        ):
+        for item, is_useful in enumerate(self._useful(by_item)):
+            ancestors, loads = by_item[item]
             ranks = self._rank(loads, ancestors)
             places, costs = self._taxonomy.descend(ancestors, ranks, self._step)
-            nodes = np.flatnonzero(np.append(is_useful, False)[places])
+            nodes = np.flatnonzero(np.append(is_useful, False).take(places))
             places = places[nodes]
             own = costs[nodes] - ranks[places] if self._step else self._starting_load(nodes)
-            scores = self._formula(self._product_at(loads[places], own, ancestors[places]), None, None)
+            scores = self._formula(self._products_at(ancestors.astype(np.int64), loads, places, own), None, None)
             best[nodes] = np.fmax(best[nodes], scores)
         return best
 

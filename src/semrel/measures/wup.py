@@ -40,9 +40,9 @@ class WuPalmer(TaxonomicMeasure):
         ranks: Floats = -2.0 * len(self._taxonomy) * ancestor
         return ranks
 
-    def _product_at(self, load: Floats, other_load: Floats, subsumer: Array) -> Floats:
-        twice_depth = 2 * self._taxonomy.depths[subsumer]
-        return twice_depth / (twice_depth + load + other_load)
+    def _products_at(self, ancestors: Array, loads: Floats, places: Array, other_loads: Floats) -> Floats:
+        twice_depths = 2 * self._taxonomy.depths[ancestors]
+        return twice_depths[places] / ((twice_depths + loads)[places] + other_loads)
 
     def _useful(self, by_item: Rows) -> list[Array]:
         return [np.ones(length, bool) for length in by_item.lengths()]

@@ -51,7 +51,7 @@ def extension(path: Path) -> str:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Path, meaning: str | None = None) -> Iterator[None]:
     """Name the file in whatever goes wrong while reading it: each decompressor has errors of its own."""
     try:
         yield
@@ -59,7 +59,7 @@ def reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:
         problem = getattr(error, "strerror", None) or str(error).partition("\n")[0] or type(error).__name__
-        raise InputError(f"cannot read {path}: {problem}") from error
+        raise InputError(f"cannot read {path}: {f'{meaning} ({problem})' if meaning else problem}") from error
 
 
 def blocks(path: Path, encoding: str | None = None, size: int = BLOCK_BYTES) -> Iterator[Block]:
@@ -90,13 +90,15 @@ def decompressed(path: Path) -> BinaryIO:
     if path.suffix == ".bz2":
         import indexed_bzip2
 
-        # Several times as fast as Python's own reader, even on one thread.
-        return cast(BinaryIO, indexed_bzip2.open(str(path), parallelization=max(cores() // 2, 1)))
+        # Several times as fast as Python's own reader, and from two threads up it does not hold the GIL.
+        return cast(BinaryIO, indexed_bzip2.open(str(path), parallelization=max(cores() // 2, 2)))
     return xopen(str(path), "rb", threads=0)
 
 
 def head(path: Path, size: int) -> bytes:
-    with reading(path), decompressed(path) as file:
+    with reading(path):
+        file = decompressed(path)
+    with file, reading(path, f"it is truncated or corrupt within {(size >> 20) + 2} MB of its start"):
         return file.read(size)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from lxml import etree
 
+from semrel.core.kernels import read_ahead
 from semrel.errors import InputError
 from semrel.readers import files
 from semrel.readers.records import WikiPage
@@ -16,6 +17,7 @@ from semrel.readers.wiki.site import Site, language_of_address
 from semrel.text.titles import ARTICLE, CATEGORY, TEMPLATE
 
 _CHUNK_BYTES = 1 << 20
+_CHUNKS_AHEAD = 4
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _READ = (ARTICLE, CATEGORY, TEMPLATE)
 
@@ -143,34 +145,43 @@ def _elements(path: Path) -> Generator[tuple[Any, str]]:
     """The site's description, the revisions and the pages, each once it is whole, with the prefix of their tags."""
     parser = etree.XMLPullParser(
         tag=("{*}siteinfo", "{*}revision", "{*}page"),
-        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_blank_text=False,
+        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True,
     )  # fmt: skip
-    prefix, size = None, 0
+    prefix = None
     with files.reading(path):
         file = files.decompressed(path)
-    with file:
-        while True:
-            try:
-                # The first chunk is small, as the site is read ahead of the pages.
-                chunk = file.read(_CHUNK_BYTES if size else _CHUNK_BYTES // 16)
-            except Exception as error:  # each decompressor has errors of its own
-                problem = f"the file is truncated or corrupt ({error}): download it again"
-                raise _BrokenError(f"beyond byte {size:,} of its XML", problem) from None
-            size, broken = size + len(chunk), None
+    with file, read_ahead(_chunks(file), _CHUNKS_AHEAD) as chunks:
+        for chunk in chunks:
+            broken = None
             try:
                 parser.feed(chunk) if chunk else parser.close()
             except etree.XMLSyntaxError as error:
-                cause = re.sub(r", line \d+.*", "", " ".join(str(error.msg).split()))
-                broken = _BrokenError(
-                    f"line {error.lineno}", f"the XML is {'malformed' if chunk else 'cut off'} ({cause})"
-                )
+                broken = _BrokenError(f"line {error.lineno}", _problem(error, is_at_end=not chunk))
             for _, element in parser.read_events():
                 prefix = _prefix(path, element) if prefix is None else prefix
                 yield element, prefix
             if broken:
                 raise broken
-            if not chunk:
-                return
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    """The last one is empty. They start small, as the site and the first page of each file are read in advance."""
+    size = 0
+    try:
+        while chunk := file.read(min(_CHUNK_BYTES, max(size, _CHUNK_BYTES // 64))):
+            size += len(chunk)
+            yield chunk
+    except Exception as error:  # each decompressor has errors of its own
+        problem = f"the file is truncated or corrupt ({error}): download it again"
+        raise _BrokenError(f"beyond byte {size:,} of its XML", problem) from None
+    yield b""
+
+
+def _problem(error: Any, *, is_at_end: bool) -> str:
+    cause = re.sub(r", line \d+.*", "", " ".join(str(error.msg).split()))
+    if "Text node too long" in cause:
+        return "a text is over the limit of 10 MB, which is five times MediaWiki's own"
+    return f"the XML is {'cut off' if is_at_end else 'malformed'} ({cause})"
 
 
 def _prefix(path: Path, element: Any) -> str:

@@ -59,7 +59,7 @@ class Cirrus:
         source, added = record.get("source_text") or "", []
         if not source:
             text, opening = record["text"] or "", record.get("opening_text") or ""
-            added.append(_verbatim(f"{opening}\n{text.removeprefix(opening)}" if opening in text else text))
+            added.append(_verbatim(f"{opening}\n{text.replace(opening, '', 1)}"))
         added += (f"[[Category:{name}]]" for name in record.get("category") or ())
         added += (f"<ref>{{{{{name}}}}}</ref>" for name in record.get("template") or ())
         added += (f"<ref>[[:{name}| ]]</ref>" for name in record.get("outgoing_link") or ())

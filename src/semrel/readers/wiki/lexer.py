@@ -51,7 +51,7 @@ _LONGEST_SWITCH = 64
 def tokenize(text: Array, names: Names, lexer: Any, tokens: Array, stack: Array, closers: Array) -> None:
     """`closers` remembers, for each tag name, where its next closing tag is."""
     lexer.count, lexer.top, lexer.scope, lexer.limit = 0, 0, 0, len(text)
-    stack[0].kind, stack[0].template = _PAGE, 0
+    stack[0].kind, stack[0].template, stack[0].pipe = _PAGE, 0, 0
     for name in range(len(closers)):
         closers[name] = -1
     at = _line(text, lexer, tokens, stack, 0, 0)

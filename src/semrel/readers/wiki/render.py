@@ -213,10 +213,12 @@ def _link_action(text: Array, start: int, end: int, names: Names) -> int:
             prefix = look_up(names, ord("["), text, start, colon)
             if prefix != MISSING or colon == start:
                 return signed(0 if prefix == MISSING else names[1][prefix].action)
-            for dot in range(max(colon, end - 5), end):
-                if text[dot] == ord("."):
-                    return action_of(names, ord("."), text, dot + 1, end)
-            break
+            dot = end - 1
+            for at in range(colon + 1, end):
+                if text[at] == ord(":"):  # a file of another wiki, which is only linked
+                    return 0
+                dot = at if text[at] == ord(".") else dot
+            return action_of(names, ord("."), text, dot + 1, end)
     return 0
 
 

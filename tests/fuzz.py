@@ -1,0 +1,93 @@
+"""Random input for the wikitext and SQL parsers. test_wikitext.py runs this with Numba's bounds checks on.
+
+python tests/fuzz.py [ROUNDS [SEED]]
+"""
+
+import random
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from semrel import InputError
+from semrel.core.strings import Strings
+from semrel.knowledge.wiki import Mention
+from semrel.readers.wiki.site import Site
+from semrel.readers.wiki.sql import Table
+from semrel.readers.wiki.wikitext import Parser
+
+MARKUP = [
+    *"[[ ]] [[ ]] {{ }} {{ }} {{{ }}} [ ] { } | | | = == {| |} |- ! '' ''' ''''' <ref> </ref> <ref/> <nowiki>".split(),
+    *"</nowiki> <!-- --> <math> </math> <gallery> </gallery> <table> </table> <br> <b> < > </ <! & ; &amp; &#".split(),
+    *"&#x1F600; &#0; __ __TOC__ _ * : # ---- ( ) , . File: Category: de: x.jpg http:// // lang| convert| 5| to|".split(),
+    *"transl| formatnum: frac| nbsp snd end quote| text= 1= a or s é 猫 я [[a]] [[a|b]] {{x}} [[é| {{lang|x|".split(),
+    *("\n", "\n", "\n\n", " ", " ", "\n==", "==\n", "\t", "\0", "{{as of|", "{{transl|", "{{convert|", "{{c.}}"),
+]
+SQL = [
+    b"(",
+    b")",
+    b",",
+    b"'",
+    b"\\",
+    b";",
+    b"\n",
+    b" ",
+    b"1",
+    b"-",
+    b"NULL",
+    b"_binary ",
+    b"\xff",
+    b"9" * 20,
+    b"(1,'a',2)",
+]
+SQL += [b"\nINSERT INTO `t` VALUES ", b"(3,'',NULL),"]
+
+
+def check_wikitext(parser, pages):
+    parsed = parser.parse(Strings.of(pages))
+    texts = parsed.texts.tolist()  # fails unless every cut falls between two characters
+    parsed.names.tolist(), parsed.anchors.tolist()
+    for number, (text, lead) in enumerate(zip(texts, parsed.leads.tolist(), strict=True)):
+        assert text == text.strip(" \n")
+        assert lead in text.split("\n")
+        assert "  " not in text
+        assert "\n\n\n" not in text
+        mentions = slice(*parsed.offsets[number : number + 2])
+        headings = parsed.places[mentions][parsed.kinds[mentions] > Mention.HEADING]
+        assert (np.diff(headings) > 0).all()
+        for place in headings:
+            assert place < len(text.encode())
+            assert place == 0 or text.encode()[place - 2 : place] == b"\n\n"
+    return texts
+
+
+def fuzz_wikitext(rng, rounds):
+    parser = Parser(Site("de"))
+    for _ in range(rounds):
+        # Few kinds of markup at a time meet each other more often.
+        markup = rng.sample(MARKUP, rng.choice([3, 8, 20, len(MARKUP)]))
+        pages = ["".join(rng.choices(markup, k=rng.choice([1, 3, 10, 30, 100]))) for _ in range(2)]
+        try:
+            assert check_wikitext(parser, pages) == [check_wikitext(parser, [page])[0] for page in pages]
+        except Exception:
+            print(f"failed on {pages!r}")
+            raise
+
+
+def fuzz_sql(rng, rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "t.sql")
+        for _ in range(rounds):
+            rows = b"".join(rng.choices(SQL, k=rng.choice([1, 4, 20])))
+            path.write_bytes(b"CREATE TABLE t (a int, b blob, c int);\nINSERT INTO t VALUES " + rows)
+            with suppress(InputError):
+                for numbers, texts in Table.open(path).rows(["c", "a"], "b"):
+                    assert numbers.shape == (2, len(texts))
+
+
+if __name__ == "__main__":
+    rounds, seed = (*map(int, sys.argv[1:]), 0)[:2] if sys.argv[1:] else (10_000, 0)
+    fuzz_wikitext(random.Random(seed), rounds)
+    fuzz_sql(random.Random(seed), rounds // 5)
