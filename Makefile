@@ -25,6 +25,7 @@ bench: wordnet .venv/bench.installed
 	$(BIN)/python benchmarks/wordnet_speed.py
 	$(BIN)/python benchmarks/corpus_speed.py $(SHARED)/corpora/enwiki-2015
 	$(BIN)/python benchmarks/recall.py
+	$(BIN)/python benchmarks/wiki_speed.py $(SHARED)/dumps
 
 accuracy: wordnet
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)

@@ -3,6 +3,8 @@
     python benchmarks/fit_related.py wordnet
     python benchmarks/fit_related.py enwiki.kb
 
+On a wiki, the first member is `walk` and the second is the blend for text, which stays as it is.
+
 Pairs that are also in a reported data set are left out. The fit maximises Spearman plus a tenth of Pearson,
 among the blends that give shuffled pairs a median score of at most 0.2.
 """
@@ -15,6 +17,7 @@ from scipy.stats import spearmanr
 
 import semrel
 from semrel.evaluation.datasets import DATASETS, load_ratings
+from semrel.measures.related import ON_TEXT
 
 DEVELOPMENT = ("men-dev", "simverb-dev", "rare-words-dev", "rare-words")
 
@@ -32,12 +35,19 @@ def main(name):
         for pair in pairs_of(load_ratings(other))
     }
     men = load_ratings("men-dev")
-    members = ("walk", "esa") if source.supports("walk") else ("nrd:prior=1", "esa:prior=1")
-    measures = [source.measure(member) for member in members]
-    scores = np.array([measure.scores(men.left, men.right) for measure in measures])
+    is_wiki = source.info()["kind"] == "wikipedia"
+    members = ("walk", "text" if is_wiki else "esa") if source.supports("walk") else ("nrd:prior=1", "esa:prior=1")
+
+    def member_scores(member, right):
+        if member != "text":
+            return source.measure(member).scores(men.left, right)
+        parts = ((member_scores(f"{part.measure.name}:prior=1", right), part) for part in ON_TEXT)
+        return sum(part.weight * scores**part.power for scores, part in parts)
+
+    scores = np.array([member_scores(member, men.right) for member in members])
     used = ~np.isnan(scores).any(axis=0) & [pair not in reported for pair in pairs_of(men)]
     shuffled = np.random.default_rng(0).permutation(men.right)
-    chance = [measure.scores(men.left, shuffled) for measure in measures]
+    chance = [member_scores(member, shuffled) for member in members]
 
     def blend(scores, weight, first_power, second_power):
         return weight * scores[0] ** first_power + (1 - weight) * scores[1] ** second_power
@@ -47,7 +57,7 @@ def main(name):
         return spearmanr(blended, gold)[0], np.corrcoef(blended, gold)[0, 1]
 
     powers = np.arange(0.25, 1.01, 0.05).round(2)
-    grid = product((0.5, 0.6, 0.7, 0.8, 0.9), powers, powers)
+    grid = product(np.arange(1, 10) / 10, powers, [1] if is_wiki else powers)
     calibrated = (settings for settings in grid if np.nanmedian(blend(chance, *settings)) <= 0.2)
     weight, first, second = best = max(calibrated, key=lambda settings: np.dot(correlations(settings), (1, 0.1)))
     print(f"{members[0]}: weight {weight}, power {first}; {members[1]}: weight {1 - weight:.1f}, power {second}")

@@ -18,31 +18,15 @@ from semrel.readers.wiki.site import Site
 from semrel.readers.wiki.sql import Table
 from semrel.readers.wiki.wikitext import Parser
 
-MARKUP = [
-    *"[[ ]] [[ ]] {{ }} {{ }} {{{ }}} [ ] { } | | | = == {| |} |- ! '' ''' ''''' <ref> </ref> <ref/> <nowiki>".split(),
-    *"</nowiki> <!-- --> <math> </math> <gallery> </gallery> <table> </table> <br> <b> < > </ <! & ; &amp; &#".split(),
-    *"&#x1F600; &#0; __ __TOC__ _ * : # ---- ( ) , . File: Category: de: x.jpg http:// // lang| convert| 5| to|".split(),
-    *"transl| formatnum: frac| nbsp snd end quote| text= 1= a or s é 猫 я [[a]] [[a|b]] {{x}} [[é| {{lang|x|".split(),
-    *("\n", "\n", "\n\n", " ", " ", "\n==", "==\n", "\t", "\0", "{{as of|", "{{transl|", "{{convert|", "{{c.}}"),
-]
-SQL = [
-    b"(",
-    b")",
-    b",",
-    b"'",
-    b"\\",
-    b";",
-    b"\n",
-    b" ",
-    b"1",
-    b"-",
-    b"NULL",
-    b"_binary ",
-    b"\xff",
-    b"9" * 20,
-    b"(1,'a',2)",
-]
-SQL += [b"\nINSERT INTO `t` VALUES ", b"(3,'',NULL),"]
+WITHOUT_SPACES = """
+[[ ]] [[ ]] {{ }} {{ }} {{{ }}} [ ] { } | | | = == {| |} |- ! '' ''' ''''' <ref> </ref> <ref/> <nowiki> </nowiki>
+<!-- --> <math> </math> <gallery> </gallery> <table> </table> <br> <b> < > </ <! & ; &amp; &# &#x1F600; &#0; __ __TOC__
+_ * : # ---- ( ) , . File: Category: de: x.jpg http:// // lang| convert| 5| to| transl| formatnum: frac| nbsp snd end
+quote| text= 1= a or s é 猫 я [[a]] [[a|b]] {{x}} [[é| {{lang|x| {{transl| {{convert| {{c.}}
+"""
+MARKUP = [*WITHOUT_SPACES.split(), "\n", "\n", "\n\n", " ", " ", "\n==", "==\n", "\t", "\0", "{{as of|"]
+SQL = [bytes([byte]) for byte in b"(),'\\;\n 1-\xff"]
+SQL += [b"NULL", b"_binary ", b"9" * 20, b"(1,'a',2)", b"(3,'',NULL),", b"\nINSERT INTO `t` VALUES "]
 
 
 def check_wikitext(parser, pages):

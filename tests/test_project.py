@@ -3,10 +3,13 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 from tiny import DOCUMENTS
+from tiny_wiki import PAGES as PAGES_OF_A_WIKI
+from tiny_wiki import write_dump
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -19,8 +22,10 @@ def examples(page, language):
 
 
 @pytest.fixture
-def folder_of_examples(wordnet, tmp_path, monkeypatch):
+def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    write_dump(Path("enwiki-pages-articles.xml.bz2"), PAGES_OF_A_WIKI)
+    shutil.copytree(wiki.path, "wiki.kb")
     Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
     Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
     Path("ratings.csv").write_text("word1,word2,rating\ncar,bus,4\ncar,wheel,3\ncar,cat,1\n")

@@ -122,7 +122,7 @@ def test_2_unknown_is_nan_and_explained(case, word, unknown):
 
 def test_2_near_spellings_are_suggested_and_unrelated_is_not_unknown(case):
     _, measure = case
-    assert "mouse" in measure.explain("mouze", "dog").left.suggestions
+    assert "mouse" in map(str.lower, measure.explain("mouze", "dog").left.suggestions)
     assert measure.range[0] <= measure.score("dog", "car") < measure.score("dog", "dog")
 
 

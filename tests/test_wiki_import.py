@@ -144,7 +144,11 @@ def test_a_cycle_within_a_level_loses_one_edge_whatever_the_order(wiki_of):
 @pytest.mark.parametrize(
     ("language", "kept", "left_out"),
     [
-        ("en", "Articles|Articles of association|Pages|Women in science|Use of force", "Articles with hCards|Actor stubs|All orphaned articles|CS1 errors|Wikipedia tools|Use dmy dates from May 2020"),
+        (
+            "en",
+            "Articles|Articles of association|Pages|Women in science|Use of force",
+            "Articles with hCards|Actor stubs|All orphaned articles|CS1 errors|Wikipedia tools|Use dmy dates",
+        ),
         ("de", "Informatiker|Frauenrecht", "Wikipedia:Exzellent|Vorlage:Infobox|Begriffsklärung"),
     ],
 )  # fmt: skip
@@ -226,16 +230,28 @@ def test_hugging_face_parquet(tmp_path):
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("d.xml", lambda xml: xml[: xml.index(b"<page><title>Cat")], r"d\.xml, line \d+, after the page 'Domestic dog'.*cut off"),
-        ("d.xml", lambda xml: xml.replace(b"fears", b"\xff"), r"d\.xml, line \d+, after the page 'Domestic dog'.*malformed"),
+        (
+            "d.xml",
+            lambda xml: xml[: xml.index(b"<page><title>Cat")],
+            r"d\.xml, line \d+, after the page 'Domestic dog'.*cut off",
+        ),
+        (
+            "d.xml",
+            lambda xml: xml.replace(b"fears", b"\xff"),
+            r"d\.xml, line \d+, after the page 'Domestic dog'.*malformed",
+        ),
         ("d.xml", lambda xml: xml.replace(b"<id>3</id>", b"<id>x</id>"), r"d\.xml, line 7: .*valid id"),
         ("d.xml", lambda xml: xml.replace(b"<id>3</id>", b"<id>1</id>"), "'Konrad Zuse' .* twice"),
         ("d.xml", lambda xml: xml.replace(b"<ns>0", b"<ns>2"), "no articles"),
         ("d.xml", lambda xml: xml.replace(b"fears", b"x" * 11_000_000), "limit of 10 MB"),
         ("d.xml.bz2", lambda xml: bz2.compress(xml)[:-200], r"d\.xml\.bz2"),
-        ("d.xml.bz2", lambda xml: bz2.compress(xml[:-12] + b" " * 3_000_000) + b"BZh91AY&SY", r"d\.xml\.bz2, beyond byte .*truncated"),
+        (
+            "d.xml.bz2",
+            lambda xml: bz2.compress(xml[:-12] + b" " * 3_000_000) + b"BZh91AY&SY",
+            r"d\.xml\.bz2, beyond byte .*truncated",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_damaged_dump_is_named_and_publishes_nothing(tmp_path, name, damage, message):
     (tmp_path / name).write_bytes(damage(write_dump(tmp_path / "d.xml", PAGES).read_bytes()))
     before = set(tmp_path.iterdir())

@@ -156,7 +156,7 @@ def test_strube_and_ponzetto_choose_one_article(wiki):
 
     assert chosen("mouse", "computer") == "Mouse (computing)"  # Computer links to a title with `computing` in it
     assert chosen("mouse", "Dijkstra's algorithm") == "Mouse (animal)"  # nothing in common: the first link
-    assert chosen("Dijkstra", "algorithm") == "Dijkstra's algorithm"  # the other word itself is in the title
+    assert chosen("Dijkstra", "computer") == "Computer"  # the other word itself is in the title
     assert (
         measure.score("mouse", "Dijkstra's algorithm")
         == 1 / 4

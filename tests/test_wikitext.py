@@ -37,6 +37,7 @@ def mentions(wikitext, kind, parser=ENGLISH):
         ("{{convert|5|to|10|km|mi|abbr=on}}, {{Convert|3|m|ft|0}}", "5 to 10 km, 3 m"),
         ("{{lang-fr|link=no|''la [[pomme]]''}} {{transl|ar|DIN|tuffāḥ}} {{nowrap|1=a = b}}", "la pomme tuffāḥ a = b"),
         ("{{formatnum:1200}}{{nbsp}}m, {{frac|1|2}}, {{chem|H|2|O}}, {{As of|2010|5}}", "1200 m, 1/2, H2O, As of 2010"),
+        ("(born {{Birth date and age|df=y|1959|6|2}})", "(born 1959-6-2)"),
         ("{{quote\n|text = Be good.\n|author=Me}}", "Be good."),
         ("{{Infobox\n| a = {{lang|fr|b}}\n| c = {{{d|e}}}\n|}}\nText{{citation needed|date=May}}.", "Text."),
         ("A ({{IPA|x}}) b ({{IPA|x}}; born 1900) c ({{x}} or {{y}}) d {{x}}, e", "A b (born 1900) c d, e"),
@@ -107,13 +108,10 @@ def test_titles(link, target):
     assert Titles({"category": 14}, capitalised=True).target(link) == target
 
 
-@pytest.mark.parametrize(
-    "opening",
-    [
-        *"[[ {{ {{{ [ [[a| {{lang|a| [[File:a| <ref> <nowiki> <math> </ref <!-- <b & &# __A '' ( = [http://a".split(),
-        *("{|\n", "\n=", "{{x}}( ", "<ref><gallery>", "<ref></ref ", "{{transl|a|"),
-    ],
-)
+OPENINGS = "[[ {{ {{{ [ [[a| {{lang|a| {{transl|a| [[File:a| <ref> <nowiki> <math> </ref <!-- <b & &# __A '' ( = [//a"
+
+
+@pytest.mark.parametrize("opening", [*OPENINGS.split(), "{|\n", "\n=", "{{x}}( ", "<ref><gallery>", "<ref></ref "])
 @pytest.mark.parametrize("closing", ["", "]]", "}}", "</ref>"])
 def test_a_million_brackets_are_read(opening, closing):
     """In quadratic time any one of these would take hours, and recursion would overflow the stack."""

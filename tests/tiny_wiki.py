@@ -44,7 +44,8 @@ PAGES = {
     "Konrad Zuse": "'''Konrad Zuse''' built a [[computer]]. [[Category:Computer pioneers]] [[de:Konrad Zuse]]",
     "Zuse": "#REDIRECT [[Konrad Zuse]]",
     "Edsger W. Dijkstra": "'''Dijkstra''' wrote [[computer]] programs, after [[Zuse]]. [[Category:Computer pioneers]]",
-    "Rineke Dijkstra": "A photographer. [[Category:Dutch photographers]][[Category:Living people]][[Category:1959 births]]",
+    "Rineke Dijkstra": "A photographer. [[Category:Dutch photographers]]"
+    "[[Category:Living people]][[Category:1959 births]]",
     "Dijkstra": "'''Dijkstra''' is a name, common near [[Paris]]:\n* [[Edsger W. Dijkstra]], who used a [[computer]]\n"
     "* [[Rineke Dijkstra|Rineke]]\n* [[Dijkstra's algorithm]]\n{{disambiguation}}",
     "Dijkstra's algorithm": "Finds paths on a [[computer]]. [[Category:Computing]]",

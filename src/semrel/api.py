@@ -67,7 +67,7 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
             return _open(entry)
         if source == DEFAULT_SOURCE:
             return fetch(entry.name)
-        raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`")
+        raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`, or give a built folder")
     path = Path(source).expanduser()
     if not path.exists():
         raise SourceError(f"no source {str(source)!r}: give a built folder, or one of {', '.join(CATALOGUE)}")

@@ -20,7 +20,7 @@ from semrel.knowledge.lexicon import PARTS_OF_SPEECH
 from semrel.store.opening import Store
 
 NO_NODE = VIRTUAL = -1
-_ROWS_PER_THREAD = 256
+_ANCESTORS_PER_THREAD = 80_000
 _NODES_AT_ONCE = 1 << 11
 
 
@@ -90,7 +90,7 @@ class Taxonomy:
             self._ancestors_per_row = 32 + int(offsets[-1]) // (len(rows) + 1)
             return Rows.of(offsets, ids[: offsets[-1]], values[: offsets[-1]])
 
-        grain = _ROWS_PER_THREAD * (1 + 1024 // self._ancestors_per_row)
+        grain = 1 + _ANCESTORS_PER_THREAD // self._ancestors_per_row
         return Rows.stack(in_slices(climb_part, len(starts), grain))
 
     def ancestors(self, nodes: Array) -> Rows:

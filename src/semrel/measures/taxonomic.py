@@ -17,11 +17,14 @@ from semrel.core.sparse import Rows
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.taxonomy import VIRTUAL
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
+from semrel.measures.cache import RowCache
 from semrel.measures.describing import why_uncategorised
 from semrel.measures.explanation import Explanation
 from semrel.measures.options import choice, number
 from semrel.measures.products import Semiring
 from semrel.measures.senses import SenseMeasure
+
+_CACHED_PER_NODE = 16
 
 
 class TaxonomicMeasure(SenseMeasure):
@@ -39,6 +42,8 @@ class TaxonomicMeasure(SenseMeasure):
         self._taxonomy = knowledge.taxonomy
         self._reader = self._lexicon_reader(usable=self._taxonomy.pos)
         self._product = Semiring(len(self._taxonomy), least_sum=True)
+        # Rows grow with the taxonomy: an English article has a thousand or more categories above it.
+        self._cache = RowCache(max(self._room, _CACHED_PER_NODE * len(self._taxonomy)))
 
     def _starting_load(self, nodes: Array) -> Floats:
         return np.zeros(len(nodes))

@@ -15,7 +15,7 @@ from semrel.measures.walk import shortlist
 from semrel.measures.wiki_walk import WikiWalk
 from semrel.text.tokens import key
 
-_WALK = Part(WikiWalk, 0.25, 0.7)
+_WALK = Part(WikiWalk, 0.1, 0.4)  # from benchmarks/fit_related.py, on MEN-dev
 ON_A_WIKI = (_WALK, *(part._replace(weight=part.weight * (1 - _WALK.weight)) for part in ON_TEXT))
 
 

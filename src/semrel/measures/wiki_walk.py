@@ -17,7 +17,7 @@ from semrel.measures.walk_graph import walk_arrays
 
 # Links that go both ways say most about relatedness (Agirre, Barrena and Soroa 2015).
 _MUTUAL, _ONE_WAY, _IN_THE_LEAD, _CATEGORY = 1.0, 0.2, 0.4, 0.5
-_TEXT_SEEDS = 20
+_TEXT_SEEDS = 100
 _PAGES_AT_ONCE = 1 << 16
 
 

@@ -73,6 +73,8 @@ def _identify(path: Path, format: str | None, layout: Layout) -> list[Input]:
         raise InputError(f"{path} does not exist")
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path} is a pipe or a device: save its content to a file first")
+    if path.suffix == ".7z":
+        raise InputError(f"{path} is a 7z archive, which semrel cannot read: unpack it, or take the .bz2 dump")
     if format == "wndb" or (format is None and wndb.is_wndb(path)):
         return [Input(path, "wndb", wndb.paths(path))]
     # Whoever names a field wants the file read as documents.
@@ -137,14 +139,14 @@ def _dump_in(folder: Path, visible: list[Path]) -> list[Input]:
     candidates = [path for path in visible if may_be_dump(path) and not is_companion(path)]
     if not candidates or not dump_format(candidates[0]):
         return []
-    found: dict[str, list[Path]] = defaultdict(list)
+    found: dict[str | None, list[Path]] = defaultdict(list)
     for path in candidates:
-        if not (format := dump_format(path)):
-            raise InputError(f"{folder} holds a wiki's dump, of which {path.name} is no part: name the files")
-        found[format].append(path)
-    if found.keys() == {"sql"}:
+        found[dump_format(path)].append(path)
+    if found.keys() <= {"sql", None}:
         return []
-    inputs = [Input(folder, format, paths) for format, paths in found.items()]
+    if None in found:
+        raise InputError(f"{folder} holds a wiki's dump, of which {found[None][0].name} is no part: name the files")
+    inputs = [Input(folder, format, paths) for format, paths in found.items() if format]
     return [replace(inputs[0], passed_over=len(visible) - len(candidates)), *inputs[1:]]
 
 

@@ -39,9 +39,7 @@ def page_or_none(wiki: WikiKnowledge, wanted: str | int, *, exact: bool) -> Page
     title = articles.title_number(wanted.partition("#")[0])
     if title != MISSING:
         number = articles.titled.item(title)
-        # Titles are numbered as their articles are, and those of redirects come later.
-        redirect = articles.all_titles.strings[title] if title > number else None
-        return Page(wiki, number, redirect) if number >= 0 else None
+        return Page(wiki, number, title) if number >= 0 else None
     found = [] if exact else pages_in_any_case(wiki, wanted)
     return found[0] if len(found) == 1 else None
 

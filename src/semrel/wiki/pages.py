@@ -9,7 +9,7 @@ import numpy as np
 from semrel.core.arrays import Array
 from semrel.core.sparse import Rows
 from semrel.errors import UsageError
-from semrel.knowledge.wiki import Kind, Mention
+from semrel.knowledge.wiki import Mention
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.text.titles import TEMPLATE, split_qualifier, tidy
 
@@ -75,10 +75,16 @@ class _Numbered:
 class Page(_Numbered):
     """An article or a disambiguation page."""
 
-    __slots__ = ("redirected_from",)
+    __slots__ = ("_found_by",)
 
-    def __init__(self, wiki: WikiKnowledge, number: int, redirected_from: str | None = None) -> None:
-        self._wiki, self._number, self.redirected_from = wiki, number, redirected_from
+    def __init__(self, wiki: WikiKnowledge, number: int, found_by: int | None = None) -> None:
+        self._wiki, self._number, self._found_by = wiki, number, found_by
+
+    @property
+    def redirected_from(self) -> str | None:
+        """The redirect's title, if the page was looked up by one."""
+        title = None if self._found_by is None else self._wiki.articles.all_titles.strings[self._found_by]
+        return None if title == self.title else title
 
     @property
     def title(self) -> str:
@@ -274,11 +280,6 @@ class Category(_Numbered):
     def is_passed_over(self) -> bool:
         """Whether measures ignore by default that an article is in it."""
         return not self._wiki.counted()[self._number]
-
-    @property
-    def is_grouping(self) -> bool:
-        """Whether it groups by sex, by being alive, or by time of birth or death."""
-        return bool(self._wiki.categories.kinds[self._number] == Kind.GROUPING)
 
     def to_dict(self) -> dict[str, Any]:
         related = {name: [item.title for item in getattr(self, name)] for name in ("parents", "children", "pages")}

@@ -48,6 +48,8 @@ def write_wiki(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> 
     table_paths = paths.pop("sql", [])
     dump = _open_dump(paths, settings, has_tables=bool(table_paths))
     site, tables = dump.site, Tables(table_paths, dump.site.name)
+    if site.stated_language and settings.language_code not in (None, site.stated_language):
+        progress.notice(f"The dump says that its language is {site.stated_language}, so --language is not used")
     indexer = TextIndexer(lambda texts: settings.analyzer(texts, site.stated_language), writer)
     found = harvest(dump.pages(), site, indexer, writer, settings.threads, keep_wikitext=settings.keep_wikitext)
     if not found.articles:

@@ -14,7 +14,7 @@ _MEDIAWIKI = re.compile(rb"\s*(<[?!].*?)?<mediawiki[\s>]", re.DOTALL)
 _PART = re.compile(r"\.xml-p\d+")
 # What lies beside a dump on Wikimedia's server, and adds nothing to it.
 _COMPANION = re.compile(
-    r".*(multistream-index\d*\.txt.*|(md5|sha1)sums\.(txt|json)|-rss\.xml)|SHA256SUMS|_SUCCESS|dumpstatus\.json"
+    r".*(multistream-index\d*\.txt.*|(md5|sha1)sums\.(txt|json)|-rss\.xml)|SHA256SUMS|_SUCCESS|(dump[a-z]+|report)\.json"
 )
 
 
@@ -35,7 +35,7 @@ def dump_format(path: Path) -> str | None:
     head = files.head(path, _HEAD_BYTES).translate(None, b"\0\xff\xfe\xef\xbb\xbf")
     if _MEDIAWIKI.match(head):
         return "mediawiki"
-    if files.extension(path) == ".sql" or sql.is_sql(head):
+    if sql.is_sql(head) or (files.extension(path) == ".sql" and "wiki" in path.name):
         return "sql"
     if head.startswith(b"{") and (b'"namespace"' in head or head.startswith(b'{"index"') or "wiki" in path.name):
         with suppress(ValueError, RecursionError):

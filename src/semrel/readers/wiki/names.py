@@ -76,6 +76,7 @@ def _templates(site: Site) -> Iterator[tuple[str, tuple[int, int, str]]]:
     rules: dict[str, Any] = {
         "show": lambda arguments: (shown(arguments), ord(" "), ""),
         "join": lambda joiner: (ALL_ARGUMENTS, ord(joiner or "\0"), ""),
+        "dates": lambda joiner: (shown("1 2 3"), ord(joiner), ""),
         "introduce": lambda words: (shown("1"), 0, words),
         "stand_for": lambda words: (0, 0, words),
         "end_tables": lambda _: (ENDS_TABLE, 0, ""),
