@@ -108,9 +108,19 @@ def test_other_ways_to_write_rows(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "rows", [b"(1,'a',2),", b"(1,'a", b"(1,'a');", b"(1,'a',2,3);", b"(x,'a',2);", b"(1,2,3);", b"(1,'a',2)x"]
+    "rows",
+    [
+        b"(1,'a',2),",
+        b"(1,'a",
+        b"(1,'a');",
+        b"(1,'a',2,3);",
+        b"(x,'a',2);",
+        b"(1,2,3);",
+        b"(1,'a',2);\nINSERT t SET a=1;",
+        b"(1,'a',2)x",
+    ],
 )
 def test_a_broken_row_is_named_by_its_line(tmp_path, rows):
     (tmp_path / "t.sql").write_bytes(b"CREATE TABLE t (a int, b blob, c int);\nINSERT INTO t VALUES " + rows)
-    with pytest.raises(semrel.InputError, match=r"t\.sql, line 2"):
+    with pytest.raises(semrel.InputError, match=r"t\.sql, line [23]"):
         read(tmp_path / "t.sql")

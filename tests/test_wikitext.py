@@ -69,6 +69,7 @@ def test_plain_text(wikitext, text):
         ("First\nline.\n\nSecond.\n== H ==\nThird.", "First line."),
         ("{{about|x}}\n:''A note.''\n''Another note.''\n\n[[File:A.jpg|b]]\n\n'''''It''''' is.\n* item", "It is."),
         ("== H ==\nUnder a heading.", "Under a heading."),
+        ("{{quote|A motto.}}\n\n{{lang|fr|La}} [[b|tour]] is.", "La tour is."),
         ("* one\n* two", "one"),
         ("{{only|a=[[template]]}}", ""),
     ],

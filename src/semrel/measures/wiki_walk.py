@@ -22,6 +22,7 @@ _PAGES_AT_ONCE = 1 << 16
 
 
 class WikiWalk(Walk):
+    summary = "Overlap of random walks over links and categories"
     accepts = {}
     _knowledge: WikiKnowledge
 

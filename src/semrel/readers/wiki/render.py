@@ -59,7 +59,7 @@ def render(
         if kind == lexer.PLAIN:
             continue
         if page.writing and cursor < token.start:
-            if page.lead < 0:
+            if page.lead < 0 and not depth:
                 _notice_lead(page, text, cursor, token.start)
             write(prose, out, text, cursor, token.start)
         cursor = max(cursor, token.end)
@@ -131,8 +131,8 @@ def _show(page: Any, prose: Any, out: Array, code: int) -> None:
 
 @inline
 def _notice_lead(page: Any, text: Array, start: int, end: int) -> None:
-    """The lead is the first paragraph with an upright letter: notes above an article are indented or in italics."""
-    if page.line == lexer.TEXT_LINE and not page.italic and not page.drafts:
+    """The first upright letter of running text starts the lead: notes and mottos above it are indented or italic."""
+    if page.line == lexer.TEXT_LINE and not page.italic:
         for at in range(start, end):
             if is_letter(text[at]) or (text[at] >= 0xC3 and text[at] != 0xE2):  # E2 starts punctuation and signs
                 page.lead = page.line_start

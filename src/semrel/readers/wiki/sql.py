@@ -18,7 +18,10 @@ _CREATE = re.compile(rb"^CREATE TABLE (?:IF NOT EXISTS )?`?(\w+)`? *\((.*?)(^\)|
 _COLUMN = re.compile(rb"(?:^|,)\s*`?(\w+)`? +\w")
 _NOT_COLUMNS = {"primary", "unique", "key", "index", "constraint", "fulltext"}
 _DATABASE = re.compile(rb"^-- .*Database: (\w+)", re.MULTILINE)
-_INSERT = re.compile(rb"^INSERT (?:IGNORE )?INTO `?(\w+)`?\s*(?:\(([^()]*)\))?\s*VALUES", re.MULTILINE | re.I)
+# Any statement that adds rows matches, so that one of another form is refused and not skipped.
+_INSERT = re.compile(
+    rb"^[ \t]*(?:INSERT|REPLACE)(?:(?: IGNORE)? INTO `?(\w+)`?\s*(?:\(([^()]*)\))?\s*VALUES)?", re.MULTILINE | re.I
+)
 _SKIPPED, _TEXT = -1, -2  # what becomes of a column, unless it is the number of an output column
 _UNESCAPED = np.array([dict(zip(b"0bnrtZ", b"\0\b\n\r\t\x1a", strict=True)).get(byte, byte) for byte in range(256)])
 _ENDED, _GOES_ON, _MALFORMED = range(3)
@@ -63,8 +66,8 @@ class Table:
                     assert insert is not None
                     at, named = insert.end(), re.findall(r"\w+", (insert[2] or b"").decode(errors="replace").lower())
                     columns = named or self.columns
-                    if insert[1].decode().lower() != self.name or sorted(columns) != sorted(self.columns):
-                        raise _error(block, insert.start(), f"these rows are not those of the table {self.name}")
+                    if (insert[1] or b"").decode().lower() != self.name or sorted(columns) != sorted(self.columns):
+                        raise _error(block, insert.start(), f"this is no INSERT of whole rows into {self.name}")
                 fates = [
                     numbers.index(name) if name in numbers else _TEXT if name == text else _SKIPPED for name in columns
                 ]
