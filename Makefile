@@ -22,6 +22,7 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 
 bench: wordnet .venv/bench.installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/wordnet_speed.py
 	$(BIN)/python benchmarks/corpus_speed.py $(SHARED)/corpora/enwiki-2015
 	$(BIN)/python benchmarks/recall.py
