@@ -5,15 +5,16 @@ SHARED ?= ../shared/data
 
 export SEMREL_HOME := $(CURDIR)/.local/semrel
 export WNSEARCHDIR := $(CURDIR)/.local/debian/usr/share/wordnet
+export SEMREL_TEST_MYTHES := $(CURDIR)/.local/debian/usr/share/mythes
 export SEMREL_TEST_DATA := $(abspath $(SHARED))
 export SEMREL_MIRROR ?= $(abspath $(SHARED))/gold
 
-.PHONY: demo test lint bench accuracy wordnet clean
+.PHONY: demo test lint bench accuracy wordnet thesaurus clean
 
 demo: wordnet
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
 
-test: wordnet .venv/dev.installed
+test: wordnet thesaurus .venv/dev.installed .venv/germanetpy.installed
 	$(BIN)/pytest
 
 lint: .venv/dev.installed
@@ -25,14 +26,18 @@ bench: wordnet .venv/bench.installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/wordnet_speed.py
 	$(BIN)/python benchmarks/corpus_speed.py $(SHARED)/corpora/enwiki-2015
+	$(BIN)/python benchmarks/lexicon_speed.py $(SHARED)/lexicons
 	$(BIN)/python benchmarks/recall.py
 	$(BIN)/python benchmarks/wiki_speed.py $(SHARED)/dumps
 
-accuracy: wordnet
+accuracy: wordnet thesaurus
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)
 
 wordnet: .venv/installed
-	@$(BIN)/python scripts/get_wordnet.py .local/debian
+	@$(BIN)/python scripts/get_lexicon.py wordnet-base .local/debian
+
+thesaurus: .venv/installed
+	@$(BIN)/python scripts/get_lexicon.py mythes-de .local/debian
 
 clean:
 	rm -rf .venv .local
@@ -40,6 +45,11 @@ clean:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+# Its own requirements would downgrade RapidFuzz.
+.venv/germanetpy.installed: .venv/installed
+	$(BIN)/pip install --quiet --no-deps germanetpy fastenum
 	@touch $@
 
 .venv/%.installed: .venv/installed

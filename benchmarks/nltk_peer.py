@@ -2,7 +2,7 @@
 
 import nltk
 
-from semrel.readers.wndb import open_database
+from semrel.readers.lexicons.wndb import open_database
 
 
 def nltk_wordnet(files, data):

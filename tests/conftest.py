@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from tiny import DOCUMENTS, write_wndb
+from tiny import DOCUMENTS, write_wiktionary, write_wndb
 from tiny_wiki import PAGES, write_dump
 
 import semrel
@@ -48,6 +48,13 @@ def data():
 def tiny(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")
     return semrel.build([write_wndb(folder / "dict")], folder / "tiny.kb")
+
+
+@pytest.fixture(scope="session")
+def dictionary(tmp_path_factory):
+    """The tiny wordnet's words and definitions as a Wiktionary, with no relations."""
+    folder = tmp_path_factory.mktemp("dictionary")
+    return semrel.build([write_wiktionary(folder / "entries.jsonl")], folder / "dictionary.kb")
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ import semrel
 from semrel.readers import files
 from semrel.readers.formats import READERS
 from semrel.readers.layout import Layout
-from semrel.readers.wndb import open_database, read_wndb
+from semrel.readers.lexicons.wndb import open_database, read_wndb
 
 TEXTS = [*DOCUMENTS, 'The café on the "Left Bank" serves crème brûlée; it’s naïve, but très chic.']
 TITLES = [f"Title {number}" for number in range(len(TEXTS))]
@@ -234,9 +234,9 @@ def test_fuzzed_wordnet_files_are_read_or_refused_by_line(tmp_path, data, name, 
     database = open_database(write_wndb(tmp_path / "dict"))
     clean = database.files[name]
     at = data.draw(st.integers(0, len(clean)))
-    database.files[name] = clean[:at] + noise.encode() + clean[at + data.draw(st.integers(0, 3)) :]
+    (database.path / name).write_bytes(clean[:at] + noise.encode() + clean[at + data.draw(st.integers(0, 3)) :])
     try:
-        records = read_wndb(database)
+        records = read_wndb([database.path], Layout(), None)
     except semrel.InputError as error:
         assert ", line " in str(error)
     else:

@@ -27,6 +27,7 @@ def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     write_dump(Path("enwiki-pages-articles.xml.bz2"), PAGES_OF_A_WIKI)
     shutil.copytree(wiki.path, "wiki.kb")
     Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
+    Path("animals.csv").write_text(examples(ROOT / "docs/lexicons.md", "csv"))
     Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
     Path("ratings.csv").write_text("word1,word2,rating\ncar,bus,4\ncar,wheel,3\ncar,cat,1\n")
 

@@ -6,6 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
+from accuracy import rank_agreement
 from nltk_peer import nltk_wordnet
 
 import semrel
@@ -31,6 +32,13 @@ def test_agreement_with_wordnet_similarity(wordnet, data, name, preset, share):
         ours = wordnet.measure(preset).scores([(row[left], row[right]) for row in rows])
         close = abs(ours - theirs) <= (0.005 * theirs if name in ("res", "lin", "jcn") else 1e-6)
         assert close[theirs != 0].mean() >= share
+
+
+@pytest.mark.parametrize(
+    ("column", "preset", "least"), [("hso", "HSO98", 0.97), ("lesk", "BP02", 0.97), ("vector", "PP06", 0.85)]
+)
+def test_rank_agreement_with_wordnet_similarity(wordnet, data, column, preset, least):
+    assert rank_agreement(wordnet, data / "oracle/words_wns.tsv", column, preset)[0] >= least
 
 
 def test_synsets_and_noun_paths_agree_with_nltk(wordnet, wordnet_files, tmp_path):

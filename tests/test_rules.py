@@ -14,13 +14,27 @@ from tiny import DOCUMENTS
 
 import semrel
 from semrel.measures.cache import RowCache
-from semrel.measures.registry import MEASURES, PRESETS
+from semrel.measures.presets import PRESETS
+from semrel.measures.registry import MEASURES, measure_class
 
-ON_TEXT = [name for name, measure in MEASURES.items() if measure.needs == "text"]
-ON_A_LEXICON = [name for name, measure in MEASURES.items() if measure.needs != "links"]
-ON_A_WIKI = [*MEASURES, "Rad89", "lch:relations=all", "path:max_edges=2", "wup:articles=context", "esa:anchors=true"]
-CASES = [(kind, name) for kind in ("wordnet", "tiny") for name in ON_A_LEXICON]
+NEEDS = {name: measure_class(name).needs for name in MEASURES}
+ON_TEXT = [name for name, needs in NEEDS.items() if needs == "text"]
+ON_A_LEXICON = [name for name, needs in NEEDS.items() if needs != "links"]
+ON_A_WIKI = [name for name, needs in NEEDS.items() if needs not in ("relations", "glosses")]
+ON_A_WIKI += ["Rad89", "lch:relations=all", "path:max_edges=2", "wup:articles=context", "esa:anchors=true"]
+VARIANTS = [
+    "path:relations=all",
+    "path:relations=definitions",
+    "HSO98",
+    "Gur05",
+    "MM99",
+    "BP02",
+    "PP06",
+    "esa:text=pseudo",
+]
+CASES = [(kind, name) for kind in ("wordnet", "tiny") for name in ON_A_LEXICON] + [("tiny", name) for name in VARIANTS]
 CASES += [("corpus", name) for name in ON_TEXT] + [("wiki", name) for name in ON_A_WIKI]
+CASES += [("dictionary", name) for name in ("related", "walk", "path", "lesk", "gloss-vector")]
 WORDS = ["dog", "cat", "mice", "Cars", "run", "good", "bus", "Paris", "domestic dog", "wheel", "the", "xqzv", ""]
 SENSES = ["dog.n.01", "mouse#n#2", "run#v#1", "good.a.01", "cat#n"]
 ARTICLES = ["[[Dog]]", "mouse#n#2", "Dijkstra", "Zuse", "[[Mouse (computing)]]", "Orphan", "Loop 1", "barks"]
@@ -132,7 +146,7 @@ def test_3_each_measure_declares_itself(case):
     assert isfinite(high)
     assert low < high
     assert measure.citation
-    assert measure.needs in {"taxonomy", "graph", "links", "text"}
+    assert measure.needs in {"taxonomy", "graph", "links", "text", "senses", "relations", "glosses"}
 
 
 @pytest.mark.parametrize("name", [name for name in MEASURES if name not in ON_TEXT] + ["ZG07", "Lin98"])
@@ -141,10 +155,10 @@ def test_3_an_unsupported_measure_lists_the_supported_ones(corpus, name):
         corpus.measure(name)
 
 
-def test_3_every_preset_runs_on_a_source(tiny, corpus_of):
+def test_3_every_preset_runs_on_a_source(tiny, wiki, corpus_of):
     corpus = corpus_of([text * 40 for text in DOCUMENTS])
     for label in PRESETS:
-        measure = (tiny if tiny.supports(label) else corpus).measure(label)
+        measure = next(source for source in (tiny, corpus, wiki) if source.supports(label)).measure(label)
         assert measure.label == label
         assert measure.score("dog", "cat") > measure.score("dog", "car")
 
@@ -186,12 +200,12 @@ def test_4_inflections_and_reading_options(on_wordnet):
     assert on_wordnet(case="exact").score("geese", "duck") > 0
 
 
-@pytest.mark.parametrize("name", [name for name, measure in MEASURES.items() if measure.needs == "taxonomy"])
+@pytest.mark.parametrize("name", [name for name in ON_A_LEXICON if NEEDS[name] not in ("text", "graph")])
 @settings(max_examples=20)
 @given(pair=st.tuples(*[st.sampled_from(["bank", "run", "men", "chef", "policeman", "crane", "good", "Paris"])] * 2))
 def test_5_words_score_as_their_best_pair_of_senses(wordnet, name, pair):
     measure = wordnet.measure(name)
-    senses = measure.matrix(*([sense.name for sense in wordnet.senses(word, pos="nv")] for word in pair))
+    senses = measure.matrix(*([sense.name for sense in wordnet.senses(word, pos=measure._reader.pos)] for word in pair))
     assert measure.score(*pair) == pytest.approx(np.nanmax(senses))
     assert measure.score(*(sense.name for sense in measure.explain(*pair).senses)) == pytest.approx(np.nanmax(senses))
 

@@ -15,11 +15,12 @@ from pathlib import Path
 
 import pytest
 from tiny import DOCUMENTS, write_wndb
+from tiny_lexicons import BORROWING_LMF, LMF
 
 import semrel
 from semrel.builder import catalogue
 from semrel.builder.downloads import Remote
-from semrel.readers.wndb import open_database
+from semrel.readers.lexicons.wndb import open_database
 
 SEMREL = [sys.executable, "-m", "semrel"]
 
@@ -113,8 +114,12 @@ def publisher(tmp_path, monkeypatch):
     remote = Remote(
         f"http://127.0.0.1:{server.server_port}/wn.tar.gz", hashlib.sha256(archive.read_bytes()).hexdigest()
     )
+    for name, text in (("en.xml", LMF), ("fr.xml", BORROWING_LMF)):
+        (tmp_path / "site" / name).write_text(text)
+    urls = tuple(f"http://127.0.0.1:{server.server_port}/{name}" for name in ("fr.xml", "en.xml"))
     for name, entry in catalogue.CATALOGUE.items():
-        monkeypatch.setitem(catalogue.CATALOGUE, name, replace(entry, remote=remote))
+        place = {"remote": remote} if isinstance(entry, catalogue.WordNet) else {"urls": urls}
+        monkeypatch.setitem(catalogue.CATALOGUE, name, replace(entry, **place))
     for variable in ("WNHOME", "WNSEARCHDIR", "NLTK_DATA", "SEMREL_MIRROR"):
         monkeypatch.delenv(variable, raising=False)
     for variable, value in {"SEMREL_HOME": tmp_path / "home", "HOME": tmp_path, "no_proxy": "127.0.0.1"}.items():
@@ -132,6 +137,12 @@ def test_wordnet_is_downloaded_and_compiled_once(publisher, cli):
     publisher.unlink()
     assert cli("score", "dog", "puppy", "-m", "path") == "0.5\n"
     assert "wordnet\tready" in cli("sources")
+
+
+def test_a_published_wordnet_is_fetched_with_the_one_that_it_builds_on(publisher, cli, cli_error):
+    assert "semrel fetch omw-fr" in cli_error("score", "chien", "dog", "-s", "omw-fr")
+    cli("fetch", "omw-fr")
+    assert cli("score", "chien", "dog", "-s", "omw-fr", "-m", "path") == "1\n"
 
 
 def test_other_sources_wait_for_fetch(publisher, cli, cli_error):

@@ -222,7 +222,7 @@ def test_hugging_face_parquet(tmp_path):
     pyarrow.parquet.write_table(pa.table({**columns, "text": texts}), tmp_path / "train-00000-of-00001.parquet")
     wiki = semrel.build([tmp_path], tmp_path / "w.kb")
     assert (wiki.language, wiki.page(5).text, wiki.page("Hund").lead) == ("de", texts[0], "Der Hund <bellt>.")
-    assert wiki.measures() == ["related", "esa", "nrd", "ngd"]
+    assert wiki.measures() == ["related", "lesk", "esa", "nrd", "ngd"]
     corpus = semrel.build([tmp_path], tmp_path / "c.kb", format="parquet", language="de")
     assert wiki.measure().score("Hund", "läuft") == corpus.measure().score("Hund", "läuft") > 0
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from pytest import approx
 
 import semrel
-from semrel.measures.registry import PRESETS
+from semrel.measures.presets import PRESETS
 
 TAXONOMIC = ["path", "lch", "wup", "res", "lin", "jcn"]
 
@@ -70,7 +70,7 @@ def test_presets_keep_those_categories(wiki, label):
 def test_presets_expand_by_source(wiki, wiki_of, cli):
     assert "= path:relations=all,categories=all,max_edges=5" in cli("measures", "-s", wiki.path)
     assert wiki_of({"A": "x [[Category:B]]"}, language="de").measure("Rad89").options["max_edges"] is None
-    assert set(PRESETS) - set(wiki.measures(presets=True)) == {"ZG07"}
+    assert set(PRESETS) - set(wiki.measures(presets=True)) == {"ZG07", "HSO98", "MH91", "Gur05", "MM99", "BP02", "PP06"}
 
 
 def test_giant_categories_are_passed_over(wiki_of):

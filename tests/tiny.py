@@ -8,6 +8,7 @@ entity ─┬─ animal ─┬─ dog ── puppy         move ── run ─�
                      └─ mouse (the device)
 """
 
+import json
 from collections import defaultdict
 
 # name: (part of speech, lemmas, pointers, gloss)
@@ -68,3 +69,14 @@ def write_wndb(folder, synsets=SYNSETS, counts=COUNTS):
     keys = [f"{name}%{'nv'.index(synsets[name][0]) + 1}:03:00:: 1 {count}\n" for name, count in counts.items()]
     (folder / "cntlist.rev").write_text("".join(keys))
     return folder
+
+
+def write_wiktionary(path):
+    entries = [
+        {"word": lemma.replace("_", " "), "lang_code": "en", "pos": PARTS[pos], "senses": [{"glosses": [gloss]}]}
+        for pos, lemmas, _, gloss in SYNSETS.values()
+        for lemma in lemmas.split()
+    ]
+    entries.append({**entries[0], "word": "mice", "senses": [{"form_of": [{"word": "mouse"}]}]})
+    path.write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    return path

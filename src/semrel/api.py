@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry, Wiki, entry_named
+from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry, Wiki, WordNet, entry_named
 from semrel.core import progress
 from semrel.core.arguments import as_list
 from semrel.errors import SourceError, UsageError, choices
@@ -41,7 +41,7 @@ def score(
 
 def _revision(source: Source | PathLike) -> object:
     """Changes when a name comes to mean other data."""
-    if isinstance(source, Source) or source in CATALOGUE:
+    if isinstance(source, Source) or isinstance(entry_named(source), WordNet):
         return None
     with suppress(OSError, TypeError):
         entry = _entry(source)
@@ -51,9 +51,11 @@ def _revision(source: Source | PathLike) -> object:
 
 
 def _entry(source: PathLike) -> Entry | None:
-    """A wiki's name is any that ends in `wiki`, so a file or folder of that name comes first."""
+    """A user's own folder may well be called `mywiki` or `oewn`, so that comes first."""
     entry = entry_named(source)
-    if isinstance(entry, Wiki) and (Path(source, MANIFEST).exists() or (Path(source).exists() and not entry.is_built)):
+    if not isinstance(entry, WordNet | None) and (
+        Path(source, MANIFEST).exists() or (Path(source).exists() and not entry.is_built)
+    ):
         return None
     return entry
 
@@ -70,7 +72,9 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
         raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`, or give a built folder")
     path = Path(source).expanduser()
     if not path.exists():
-        raise SourceError(f"no source {str(source)!r}: give a built folder, or one of {', '.join(CATALOGUE)}")
+        raise SourceError(
+            f"no source {str(source)!r}: give a built folder, or one of the names that `semrel sources` lists"
+        )
     if not (path / MANIFEST).exists():
         from semrel.readers.formats import describe_input
 
@@ -97,7 +101,7 @@ def build(
     root: str | None = None,
     keep_wikitext: bool = False,
 ) -> Source:
-    """Build a source from documents, a wiki's dump or WordNet's database files. docs/sources.md has the options."""
+    """Build a source from documents, a wiki's dump or lexicons. docs/sources.md has the options."""
     from semrel.builder.building import build_source
     from semrel.builder.settings import Settings, stop_list, timestamp
     from semrel.readers.layout import Layout
@@ -120,7 +124,8 @@ def build(
     source = load(Path(output))
     for warning in source.info().get("warnings", ()):
         progress.notice(f"WARNING: {warning}")
-    source.measure().prepare()
+    if source.info()["kind"] != "lexicon":  # many uses of a lexicon need neither its graph nor its index
+        source.measure().prepare()
     return source
 
 
@@ -141,12 +146,12 @@ def fetch(name: str, *, force: bool = False, keep_wikitext: bool = False) -> Sou
             if not force and _opens(entry):
                 if keep_wikitext and "concepts.wikitexts.data" not in open_store(entry.path).arrays:
                     raise UsageError(f"{name} is already built without its wikitext: add --force to build it again")
-            elif isinstance(entry, Wiki):
-                build(entry.find_inputs(), entry.path, keep_wikitext=keep_wikitext)
+            elif not isinstance(entry, WordNet):
+                build(entry.find_inputs(), entry.path, keep_wikitext=keep_wikitext).measure().prepare()
             else:
                 files = entry.find_input()
                 progress.notice(f"Compiling {name} from {files}. This happens once and takes under a minute.")
-                build([files], entry.path, format="wndb")
+                build([files], entry.path, format="wndb").measure().prepare()
     except OSError as error:
         raise SourceError(
             f"cannot write {entry.path} ({error.strerror}): set SEMREL_HOME to a writable folder"

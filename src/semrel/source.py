@@ -6,7 +6,7 @@ from typing import Any
 
 from semrel.core.arguments import as_query
 from semrel.errors import UsageError
-from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.kinds import knowledge_of
 from semrel.knowledge.lexicon import Sense
 from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
@@ -14,6 +14,7 @@ from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures import registry
 from semrel.measures.base import Measure
 from semrel.measures.options import READING, resolve
+from semrel.measures.presets import PRESETS
 from semrel.store.opening import Store
 from semrel.wiki.access import WikiAccess
 
@@ -24,8 +25,8 @@ class Source(WikiAccess):
     def __init__(self, store: Store, name: str) -> None:
         self.name = name
         self.path: Path = store.path
-        self.language: str = store.manifest["analyzer"]["language"]
-        self._knowledge = (WikiKnowledge if store.manifest["kind"] == "wikipedia" else Knowledge)(store, name)
+        self.language: str = store.manifest.get("language") or store.manifest["analyzer"]["language"]
+        self._knowledge = knowledge_of(store, name)
 
     def __repr__(self) -> str:
         return f"<source {self.name}>"
@@ -36,7 +37,7 @@ class Source(WikiAccess):
 
     def measures(self, *, presets: bool = False) -> list[str]:
         """The names of the measures, or of the papers' presets, that this source supports."""
-        names = registry.PRESETS if presets else registry.MEASURES
+        names = PRESETS if presets else registry.MEASURES
         return [name for name in names if self.supports(name)]
 
     def supports(self, measure: str) -> bool:
@@ -77,7 +78,11 @@ class Source(WikiAccess):
         manifest, analyzer = store.manifest, self._knowledge.analyzer
         return {
             "name": self.name,
-            **{field: manifest[field] for field in ("kind", "title", "root", "as_of", "warnings") if field in manifest},
+            **{
+                field: manifest[field]
+                for field in ("kind", "title", "root", "as_of", "other_languages", "warnings")
+                if field in manifest
+            },
             "language": self.language,
             "language_from": manifest["language_from"],
             "stem": analyzer.stem,

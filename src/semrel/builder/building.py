@@ -13,14 +13,14 @@ from pathlib import Path
 
 from semrel.builder.corpus import write_corpus
 from semrel.builder.settings import Settings
-from semrel.core import progress
-from semrel.errors import InputError, UsageError
-from semrel.readers import files, wndb
+from semrel.errors import UsageError
+from semrel.readers import files
 from semrel.readers.formats import READERS, WIKI_FORMATS, Input, identify_all
+from semrel.readers.lexicons.detection import LEXICON_FORMATS
 from semrel.store.arrayfiles import ArrayWriter
 from semrel.store.opening import Manifest
 from semrel.store.publishing import publish
-from semrel.text.languages import analyzer_for, language_identifier
+from semrel.text.languages import language_identifier
 
 
 def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> None:
@@ -46,6 +46,7 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
             [(entry["format"], entry["sha256"]) for entry in listed],
             vars(settings.layout),
             manifest["analyzer"],
+            manifest.get("language"),
             *settings.for_wikis.items(),
         ]
         if passed_over := sum(given.passed_over for given in inputs):
@@ -71,28 +72,19 @@ def _writer_for(inputs: list[Input], settings: Settings) -> Callable[[list[Input
         return write_wiki
     if settings.for_wikis:
         raise UsageError(f"{next(iter(settings.for_wikis))} is for a wiki's dump, and {inputs[0].path} is none")
-    if len(inputs) > 1 and "wndb" in formats:
-        raise UsageError("a WordNet database is a source by itself: build it with no other input")
-    return _write_wordnet if "wndb" in formats else _write_documents
+    if formats.isdisjoint(LEXICON_FORMATS):
+        return _write_documents
+    if other := next((given for given in inputs if given.format in READERS), None):
+        raise UsageError(f"{other.path} is read as documents, which cannot join a lexicon: build each by itself")
+    from semrel.builder.lexicon import write_lexicon
+
+    return write_lexicon
 
 
 def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
     batches = chain.from_iterable(READERS[given.format](given.files, settings.layout) for given in inputs)
     manifest = write_corpus(batches, settings.analyzer, writer, settings.threads)
     return {**manifest, "language_from": settings.language_from()}
-
-
-def _write_wordnet(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
-    from semrel.builder.lexicon import write_lexicon  # imports SciPy, which a corpus does not need
-
-    with progress.stage("Reading WordNet's files"):
-        records = wndb.read_wndb(wndb.open_database(inputs[0].path))
-    if not records.senses:
-        raise InputError(f"{inputs[0].path} has no words")
-    stem, lemmatize = settings.stem is not False, settings.lemmatize is not False
-    analyzer = analyzer_for(records.language, stem, lemmatize, settings.stop_words)
-    with progress.stage("Building the lexicon and its taxonomy"):
-        return {**write_lexicon(records, analyzer, writer), "language_from": "the file"}
 
 
 def _checksum(given: Input, abandoned: threading.Event) -> str:

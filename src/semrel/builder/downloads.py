@@ -24,7 +24,7 @@ def home() -> Path:
 @dataclass(frozen=True)
 class Remote:
     url: str
-    checksum: str
+    checksum: str | None  # None where the publisher gives none
     algorithm: str = "sha256"
 
     @property
@@ -60,6 +60,8 @@ class Remote:
 
     def _matches(self, path: Path) -> bool:
         try:
+            if self.checksum is None:
+                return path.name.removesuffix(".part") == self.filename and path.is_file()
             with path.open("rb") as file:
                 return hashlib.file_digest(file, self.algorithm).hexdigest() == self.checksum
         except OSError:

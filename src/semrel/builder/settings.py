@@ -52,8 +52,12 @@ class Settings:
 
     def analyzer(self, texts: Strings, stated_language: str | None = None) -> Analyzer:
         """For texts of which these are the first."""
-        language = stated_language or self.language_code or detect_language(_sample(texts))
-        return analyzer_for(language, self.stem, bool(self.lemmatize), self.stop_words)
+        return analyzer_for(
+            stated_language or self.language_of(texts), self.stem, bool(self.lemmatize), self.stop_words
+        )
+
+    def language_of(self, texts: Strings) -> str:
+        return self.language_code or detect_language(_sample(texts))
 
     def language_from(self, stated_language: str | None = None) -> str:
         return "the file" if stated_language else "the option" if self.language else "the text"

@@ -15,9 +15,7 @@ keep_wikitext = click.option("--keep-wikitext", is_flag=True, help="Keep each pa
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, type=shared.PATH)
 @click.option("--output", "-o", required=True, type=shared.PATH, help="The folder to write.")
-@click.option(
-    "--format", help="jsonl, csv, parquet, lines, text, wndb, mediawiki, cirrus or wiki-parquet. Usually detected."
-)
+@click.option("--format", help="Such as jsonl, lines, lmf, skos or taxonomy. Usually detected.")
 @click.option("--text-field", help="The field or column with the text.")
 @click.option("--title-field", help="The field or column with the title.")
 @shared.encoding
@@ -76,6 +74,7 @@ def _summarize(facts: dict[str, Any], json: bool) -> None:
         ("kind", ", ".join(facts[field] for field in ("kind", "title") if field in facts)),
         *(("input", f"{given['path']} (format {given['format']})") for given in facts["inputs"]),
         ("language", f"{facts['language']} (from {facts['language_from']})"),
+        *([("other languages", ", ".join(facts["other_languages"]))] if "other_languages" in facts else []),
         ("analysis", f"{' and '.join(steps) or 'whole words'}, {facts['stop_words']} stop words"),
         *((name.replace("_", " "), facts[name]) for name in ("as_of", "root") if facts.get(name)),
         *((name, f"{count:,}") for name, count in facts["counts"].items()),
@@ -118,7 +117,8 @@ def measures(source: str | None, json: bool) -> None:
 
     Example: semrel measures -s wordnet
     """
-    from semrel.measures.registry import MEASURES, PRESETS, expansion, measure_class, parse
+    from semrel.measures.presets import PRESETS, expansion
+    from semrel.measures.registry import MEASURES, measure_class, parse
 
     opened = semrel.load(source) if source else None
     knowledge, records = opened._knowledge if opened else None, []

@@ -31,6 +31,11 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
 
 
+def summing(function: _Function) -> _Function:
+    """A kernel that may add up in any order, and so several numbers at a time."""
+    return cast(_Function, numba.njit(cache=True, nogil=True, _nrt=False, fastmath={"reassoc", "contract"})(function))
+
+
 def inline(function: _Function) -> _Function:
     """A kernel that only other kernels call, inside their hot loops."""
     return cast(_Function, numba.njit(error_model="numpy", _nrt=False, forceinline=True)(function))

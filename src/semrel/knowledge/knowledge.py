@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,47 +13,37 @@ from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.knowledge.index import Index
 from semrel.knowledge.indexing import index_texts
-from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense, sense_name
-from semrel.knowledge.phrases import Phrases
+from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense
 from semrel.knowledge.reading import Reader
 from semrel.knowledge.taxonomy import Taxonomy
 from semrel.knowledge.terms import TermReader
 from semrel.store.opening import Store
 from semrel.text.analyzer import Analyzer
-from semrel.text.tokens import key
 
+TEXTS_PER_BATCH = 20_000
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_GLOSS = ("lemmas", "definitions", "examples")
-_TEXTS_PER_BATCH = 20_000
 
 
 class Knowledge:
-    """Concepts are numbered. In a lexicon they are synsets, and in a corpus they are documents."""
+    """A corpus, whose numbered concepts are documents. A lexicon and a wiki extend it."""
+
+    has_glosses = False  # whether its index terms are the entries of its lexicon
 
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.name = store, name
         arrays = store.arrays
         self.titles = Strings.stored(arrays, "concepts.titles")
         self.analyzer = Analyzer.from_dict(store.manifest["analyzer"])
-        self.lexicon: Lexicon | None = None
-        if "words.slots" in arrays:
-            self.lexicon = Lexicon(arrays, store.manifest["suffix_rules"], store.manifest.get("dictionary"))
+        self.lexicon = Lexicon(arrays, store.manifest) if "words.slots" in arrays else None
         self.taxonomy = Taxonomy(arrays, store) if "taxonomy.nodes" in arrays else None
-        # Each concept's related concepts. The values number the manifest's relations.
-        self.edges = Rows.stored(arrays, "edges") if "edges.ids" in arrays else None
         # The text views, with the default first.
-        self.views = ("gloss",) if self.has_glosses else ("full", "lead")
+        self.views: tuple[str, ...] = ("full", "lead")
         self._indexes: dict[object, Index] = {}
-
-    @property
-    def has_glosses(self) -> bool:
-        """Whether the texts are glosses, whose terms are the lexicon's entries."""
-        return self.lexicon is not None
 
     @property
     def offers(self) -> set[str]:
         """What measures can need."""
-        has = {"text": True, "taxonomy": self.taxonomy is not None, "graph": self.edges is not None}
+        has = {"text": True, "senses": self.lexicon is not None, "taxonomy": self.taxonomy is not None}
         return {need for need, present in has.items() if present}
 
     def column(self, name: str) -> Strings:
@@ -67,7 +56,7 @@ class Knowledge:
 
     @cached_property
     def index_analyzer(self) -> Analyzer:
-        return replace(self.analyzer, base_form=self.reader().base_form) if self.has_glosses else self.analyzer
+        return self.analyzer
 
     @cached_property
     def term_reader(self) -> TermReader:
@@ -82,52 +71,33 @@ class Knowledge:
         )
         return Rows.stored(arrays, "senses")
 
-    @cached_property
-    def phrases(self) -> Phrases:
-        return Phrases(self.reader(), self.analyzer)
-
     def gloss(self, concept: int) -> str:
-        return " ".join(self.column(name)[concept] for name in _GLOSS)
-
-    def tagged_column(self, name: str) -> Strings:
-        """A part of each gloss, with tags for its phrases."""
-
-        def compute() -> Arrays:
-            texts = self.column(name).tolist()
-            if name == "lemmas":
-                return Strings.of(" ".join([text, *self.phrases.tags(text.split("\t"))]) for text in texts).arrays(name)
-            return Strings.of(map(self.phrases.tagged, texts)).arrays(name)
-
-        return Strings.stored(self.store.derived("the phrases in glosses", name, compute), name)
+        """The text that stands for a concept when a query names it."""
+        raise NotImplementedError
 
     def sense(self, sense: int) -> Sense:
-        assert self.lexicon is not None
-        word, concept = self.lexicon.spellings[sense], self.lexicon.concepts[sense]
-        pos = PARTS_OF_SPEECH[self.lexicon.pos[sense]]
-        return Sense(
-            name=sense_name(key(word), pos, self.lexicon.numbers[sense]),
-            word=word,
-            pos=pos,
-            concept=self.titles[concept],
-            lemmas=tuple(self.column("lemmas")[concept].split("\t")),
-            definition=self.column("definitions")[concept],
-            count=int(self.lexicon.counts[sense]),
-        )
+        raise NotImplementedError
 
     def describe(self, concept: int) -> tuple[str, str]:
         """Its title and its definition."""
-        return self.titles[concept], self.column("definitions")[concept] if self.lexicon else ""
+        return self.titles[concept], ""
+
+    def word_of(self, token: str) -> str:
+        """What a word of the index stands for."""
+        return token
 
     def prominence(self, senses: Array) -> Floats:
-        """How common each sense is, from 1 up."""
+        """How common each sense is among those of its word."""
         assert self.lexicon is not None
-        prominence: Floats = self.lexicon.counts[senses] + 1.0
-        return prominence
+        return self.lexicon.prominence(senses)
+
+    def concepts(self, senses: Rows) -> Rows:
+        assert self.lexicon is not None
+        return Rows.of(senses.offsets, self.lexicon.concepts[senses.ids], senses.values)
 
     def classes(self, senses: Rows, options: Mapping[str, Any]) -> Rows:
         """The concepts of the taxonomy that each row of senses stands for, under a measure's options."""
-        assert self.lexicon is not None
-        return Rows.of(senses.offsets, self.lexicon.concepts[senses.ids], senses.values)
+        return self.concepts(senses)
 
     def class_title(self, concept: int) -> str:
         return self.titles[concept]
@@ -142,28 +112,28 @@ class Knowledge:
     def index(self, view: str | None = None) -> Index:
         """The index of a text view. One that the build did not make is made on first use, and kept."""
         chosen = view or self.views[0]
-        return self._index(chosen, lambda: self._texts(chosen))
+        return self._index(chosen, lambda: self._indexed(self._texts(chosen)))
 
-    def _index(self, name: object, texts: Callable[[], Iterator[Strings]]) -> Index:
+    def _index(self, name: object, compute: Callable[[], Arrays]) -> Index:
+        if name not in self._indexes:
+            self._indexes[name] = Index(
+                section(self.store.arrays, f"index.{name}") or self.store.derived("the index", name, compute)
+            )
+        return self._indexes[name]
+
+    def _indexed(self, batches: Iterator[Strings]) -> Arrays:
         def counted() -> Iterator[Strings]:
             with progress.bar("Indexing", len(self.titles), " texts") as advance:
-                for batch in texts():
+                for batch in batches:
                     yield batch
                     advance(len(batch))
 
-        if name not in self._indexes:
-            arrays = section(self.store.arrays, f"index.{name}") or self.store.derived(
-                "the index", name, lambda: index_texts(counted(), self.index_analyzer)
-            )
-            self._indexes[name] = Index(arrays)
-        return self._indexes[name]
+        return index_texts(counted(), self.index_analyzer)
 
     def _texts(self, view: str) -> Iterator[Strings]:
-        parts = [self.tagged_column(name) for name in _GLOSS] if view == "gloss" else [self.column("texts")]
-        for start in range(0, len(self.titles), _TEXTS_PER_BATCH):
-            columns = [part.slice(start, start + _TEXTS_PER_BATCH).tolist() for part in parts]
-            texts = map(" ".join, zip(*columns, strict=True))
-            yield Strings.of(map(_first_paragraph, texts) if view == "lead" else texts)
+        for start in range(0, len(self.titles), TEXTS_PER_BATCH):
+            texts = self.column("texts").slice(start, start + TEXTS_PER_BATCH)
+            yield Strings.of(map(_first_paragraph, texts.tolist())) if view == "lead" else texts
 
 
 def _first_paragraph(text: str) -> str:

@@ -1,17 +1,25 @@
 """Words, their senses and their inflections."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice, product
+from typing import Any
 
-from semrel.core.arrays import Arrays
+import numpy as np
+
+from semrel.core.arrays import Array, Arrays, Floats
 from semrel.core.strings import Strings
 from semrel.core.stringtable import MISSING, StringTable
-from semrel.text.morphology import Morphology
+from semrel.text.morphology import Morphology, dictionary_form
+from semrel.text.tokens import without_accents
 
 PARTS_OF_SPEECH = "nvar"
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 NO_ENTRY = -1
+_MOST_RESPELLINGS = 16
+_SHORTEST_STEM = 3
 
 
 @dataclass(frozen=True)
@@ -37,8 +45,16 @@ def sense_name(word: str, pos: str, number: int) -> str:
 class Lexicon:
     """Words are numbered, and so are senses: word w has the senses from offsets[w] to offsets[w + 1]."""
 
-    def __init__(self, arrays: Arrays, suffix_rules: Sequence[Sequence[str]], dictionary: str | None = None) -> None:
-        self._arrays, self._suffix_rules, self._dictionary = arrays, suffix_rules, dictionary
+    def __init__(self, arrays: Arrays, manifest: Mapping[str, Any]) -> None:
+        self._arrays, self._suffix_rules = arrays, manifest["suffix_rules"]
+        self._dictionary: str | None = manifest.get("dictionary")
+        self._endings: list[str] = manifest.get("endings", [])
+        self.compound_links: list[list[str]] = manifest.get("compound_links", [])
+        pairs = manifest.get("respellings")
+        both_ways = [dict(pairs), {special: plain for plain, special in pairs}] if pairs else []
+        self._swaps = [(re.compile(f"({'|'.join(swaps)})"), swaps) for swaps in both_ways]
+        self.has_respellings = bool(pairs)
+        self.languages: list[str] = manifest.get("languages", [])  # the main one first
         self.words = StringTable.stored(arrays, "words")
         self.word_spellings = Strings.stored(arrays, "words.spellings")
         # For each word and part of speech: how often it is tagged, or NO_ENTRY.
@@ -51,6 +67,8 @@ class Lexicon:
         self.hits = arrays.get("senses.hits", self.concepts)
         self.pos = arrays["senses.pos"]
         self.numbers = arrays["senses.numbers"]
+        self.ranks = arrays.get("senses.ranks", self.numbers)  # as numbers, but within each input of the build
+        self.spoken = arrays.get("senses.languages")
         self.counts = arrays["senses.counts"]
         self.satellites = arrays["senses.satellites"]
         self.spellings = Strings.stored(arrays, "senses.spellings")
@@ -62,11 +80,36 @@ class Lexicon:
     @cached_property
     def _morphology(self) -> Morphology:
         irregular = Strings.stored(self._arrays, "irregular_forms").tolist()
-        return Morphology(self._suffix_rules, (entry.split("\t") for entry in irregular), self._dictionary)
+        return Morphology(self._suffix_rules, (entry.split("\t") for entry in irregular))
 
     def senses(self, word: int, pos: int | None = None) -> list[int]:
         senses = range(self.offsets[word], self.offsets[word + 1])
         return list(senses) if pos is None else [sense for sense in senses if self.pos[sense] == pos]
+
+    def prominence(self, senses: Array) -> Floats:
+        """With no counts to go by, a word's first senses are taken for its commonest."""
+        prominence: Floats = self.counts[senses] + 1.0 if self.has_counts else 1 / self.ranks[senses]
+        return prominence
+
+    def respelled(self, word: str) -> Iterator[str]:
+        """As it may be written with or without the language's own letters: `Baer` for `Bär`, or `cafe` for `café`."""
+        if not self._swaps:
+            yield without_accents(word)
+        for letters, swaps in self._swaps:
+            if len(pieces := letters.split(word.lower())) > 1:
+                choices = [(piece, swaps[piece]) if piece in swaps else (piece,) for piece in pieces]
+                yield from islice(map("".join, product(*choices)), 1, _MOST_RESPELLINGS)
+
+    def find_inflected(self) -> Array:
+        """Which words may need more than their own senses: an inflection, or a word in several languages."""
+        words, inflected = self.words.strings.tolist(), np.zeros(len(self.words), bool)
+        places, pos, bases = self._morphology.all_candidates(words)
+        found, kinds = self.words.find_all(bases), np.fromiter(map(PARTS_OF_SPEECH.index, pos), np.int64)
+        inflected[np.array(places, np.int64)[(found != MISSING) & (self.word_counts[found, kinds] != NO_ENTRY)]] = True
+        if self.spoken is not None and len(self.languages) > 1:
+            starts = self.offsets[:-1]
+            inflected |= np.minimum.reduceat(self.spoken, starts) < np.maximum.reduceat(self.spoken, starts)
+        return inflected
 
     def base_forms(self, form: str) -> list[tuple[int, int]]:
         """The (word, part of speech) pairs that `form` can be an inflection of."""
@@ -81,4 +124,16 @@ class Lexicon:
                 if count > most or (count != NO_ENTRY and self._morphology.is_irregular(form, letter)):
                     bases.append((word, pos))
                     most = count
-        return bases
+        return bases or self._dictionary_bases(form)
+
+    def _dictionary_bases(self, form: str) -> list[tuple[int, int]]:
+        """A general lemmatiser would see `machen` in `Macht`, so it is asked only about what is no entry."""
+        if not self._dictionary or not form.isalpha() or self.words.find(form) != MISSING:
+            return []
+        spellings = list(dict.fromkeys([form, *self.respelled(form)]))
+        listed = (dictionary_form(written, self._dictionary).casefold() for written in spellings)
+        cut = (own[: -len(end)] for end in self._endings for own in spellings if own[_SHORTEST_STEM:].endswith(end))
+        for base in chain(listed, cut):
+            if (word := self.words.find(base)) != MISSING:
+                return [(word, pos) for pos, count in enumerate(self.word_counts[word].tolist()) if count != NO_ENTRY]
+        return []

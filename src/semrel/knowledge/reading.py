@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.core.stringtable import MISSING
 from semrel.errors import UsageError
+from semrel.knowledge.compounds import Compounds
 from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, POS_NAMES, Lexicon
 from semrel.text.analyzer import Analyzer
-from semrel.text.tokens import key, spelling, tokens, without_accents
+from semrel.text.tokens import key, spelling, tokens
 
 _SENSE_SYNTAX = re.compile(
     r"(?P<lemma>[^#]{1,80}?)"
@@ -52,7 +54,10 @@ class Reader:
         pos: str = PARTS_OF_SPEECH,
         case: str = "any",
         lemmatize: str = "auto",
+        language: str | None = None,
     ) -> None:
+        """Of a lexicon with several languages, it takes a word in `language`, or the main one, if it can."""
+        self._language = lexicon.languages.index(language) if language in lexicon.languages else 0
         self.lexicon, self.pos = lexicon, pos
         self._analyzer = analyzer
         self._usable = np.array([letter in pos for letter in PARTS_OF_SPEECH])
@@ -62,6 +67,7 @@ class Reader:
         self.text = lru_cache(1 << 8)(self._read_text)
         self._any_base = lru_cache(1 << 15)(self._find_any_base)
         self._entry = lru_cache(1 << 15)(self._find_entry)
+        self._compounds = Compounds(lexicon.compound_links, self._senses_as_a_part)
 
     def rows(self, queries: Sequence[str]) -> Rows:
         """Each query's usable senses. A text's row is empty."""
@@ -82,6 +88,10 @@ class Reader:
         """The usable senses of a word, a phrase or sense syntax."""
         return [sense for sense in self.entry(query) if self._usable[self.lexicon.pos[sense]]]
 
+    def may_be_text(self, query: str) -> bool:
+        """A quick test that every text passes. So does a compound that is read as its parts."""
+        return bool(self.lexicon.compound_links) or not (query.isascii() and query.isalnum())
+
     def names_sense(self, query: str) -> bool:
         return sense_syntax(query) is not None
 
@@ -99,9 +109,17 @@ class Reader:
                 length = self._phrase_length(words[start : start + _LONGEST_PHRASE])
                 phrase = " ".join(words[start : start + length])
                 phrase = phrase if self._exact_case else phrase.lower()
-                (text.known if self.entry(phrase) else text.unknown).append(phrase)
+                parts = (phrase,) if self.entry(phrase) else self._compounds.split(phrase)
+                (text.known if parts else text.unknown).extend(parts or [phrase])
             start += length
         return text
+
+    def _senses_as_a_part(self, word: str, may_be_inflected: bool) -> int:
+        """Stop words and abbreviations make no compounds."""
+        if not may_be_inflected and self.lexicon.words.find(word.casefold()) == MISSING:
+            return 0
+        senses = [] if self._analyzer.is_stop_word(word) else self.entry(word)
+        return sum(not self.lexicon.spellings[sense].isupper() for sense in senses)
 
     def _phrase_length(self, words: list[str]) -> int:
         """In running text, only a phrase's first or last word is taken to be inflected."""
@@ -143,17 +161,37 @@ class Reader:
         }
 
     def vocabulary(self) -> Strings:
+        """The words of the reader's language."""
+        lexicon = self.lexicon
+        if lexicon.spoken is None or len(lexicon.languages) == 1:
+            return Strings.of(dict.fromkeys(lexicon.spellings.tolist())) if self._exact_case else lexicon.word_spellings
+        is_spoken = lexicon.spoken == self._language
         if self._exact_case:
-            return Strings.of(dict.fromkeys(self.lexicon.spellings.tolist()))
-        return self.lexicon.word_spellings
+            return Strings.of(dict.fromkeys(lexicon.spellings.take(np.flatnonzero(is_spoken)).tolist()))
+        return lexicon.word_spellings.take(np.flatnonzero(np.logical_or.reduceat(is_spoken, lexicon.offsets[:-1])))
 
     def _find_entry(self, query: str) -> list[int]:
         written = spelling(query)
-        for variant in _variants(written):
-            if senses := self._word_senses(variant):
-                return senses
+        if senses := next(filter(None, map(self._word_senses, self._variants(written))), None):
+            return self._spoken(senses, self._language) or senses
+        word, _, language = written.rpartition("@")
+        if word and "@" not in word and language in self.lexicon.languages:
+            senses = next(filter(None, map(self._word_senses, self._variants(word))), [])
+            return self._spoken(senses, self.lexicon.languages.index(language))
         named = _SENSE_SYNTAX.fullmatch(written)
         return self._named_senses(query, named) if named else []
+
+    def _spoken(self, senses: list[int], language: int) -> list[int]:
+        spoken = self.lexicon.spoken
+        if spoken is None or len(self.lexicon.languages) == 1:
+            return senses
+        return [sense for sense in senses if spoken[sense] == language]
+
+    def _variants(self, written: str) -> Iterator[str]:
+        """The spelling itself, then as a lexicon may list it instead: `ice-cream`, `well known`, `café`."""
+        yield written
+        others = (written.replace("-", " "), written.replace(" ", "-"), written.replace("-", ""))
+        yield from (other for other in chain(others, self.lexicon.respelled(written)) if other != written)
 
     def _word_senses(self, written: str) -> list[int]:
         lexicon, form = self.lexicon, written.casefold()
@@ -204,14 +242,6 @@ class Reader:
             having = f"{len(numbers) or 'no'} {kind} sense{'' if len(numbers) == 1 else 's'}"
             raise UsageError(f"{query!r} names no sense: {lemma!r} has {having}")
         return [sense for sense in senses if not number or lexicon.numbers[sense] == numbers[int(number) - 1]]
-
-
-def _variants(written: str) -> Iterator[str]:
-    """The spelling itself, then as a lexicon may list it instead: `ice-cream`, `well known`, `café`."""
-    yield written
-    if not (written.isascii() and written.isalnum()):
-        others = (written.replace("-", " "), written.replace(" ", "-"), written.replace("-", ""))
-        yield from (other for other in (*others, without_accents(written)) if other != written)
 
 
 def _same_case(base: str, form: str) -> bool:

@@ -37,7 +37,8 @@ class Taxonomy:
         self.nodes = arrays["taxonomy.nodes"]  # by concept; NO_NODE outside the hierarchies
         self.parents = Rows.stored(arrays, "taxonomy.parents")
         self._levels = arrays["taxonomy.levels"].tolist()
-        self.pos = "".join(PARTS_OF_SPEECH[pos] for pos in arrays["taxonomy.pos"])  # by root
+        self.pos = "".join(PARTS_OF_SPEECH[pos] for pos in arrays["taxonomy.pos"])  # those that have a place in it
+        self.root_count: int = self._levels[1]
         self._ancestors_per_row = 32
 
     def __len__(self) -> int:
@@ -45,7 +46,7 @@ class Taxonomy:
 
     @cached_property
     def _from_roots(self) -> tuple[Array, Floats]:
-        return self.descend(np.arange(len(self.pos)), np.ones(len(self.pos)), step=1)
+        return self.descend(np.arange(self.root_count), np.ones(self.root_count), step=1)
 
     @property
     def roots(self) -> Array:
@@ -59,7 +60,7 @@ class Taxonomy:
     @cached_property
     def heights(self) -> Floats:
         """The greatest depth under each root."""
-        return np.array([self.depths[self.roots == root].max() for root in range(len(self.pos))])
+        return np.array([self.depths[self.roots == root].max() for root in range(self.root_count)])
 
     @cached_property
     def neighbours(self) -> Rows:
@@ -122,7 +123,7 @@ class Taxonomy:
 
             with progress.bar("Counting descendants", len(self), " concepts") as advance:
                 counts = np.sum(in_slices(count, len(self), 64 * _NODES_AT_ONCE), axis=0)
-            counts[: len(self.pos)] -= 1
+            counts[: self.root_count] -= 1
             return {"counts": counts}
 
         return self._derived("the numbers of descendants", compute)["counts"]

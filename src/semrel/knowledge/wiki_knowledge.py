@@ -36,10 +36,6 @@ class WikiKnowledge(Knowledge):
         self.counted = lru_cache(4)(self._counted)
 
     @property
-    def has_glosses(self) -> bool:
-        return False
-
-    @property
     def offers(self) -> set[str]:
         has_links = len(self.articles.outlinks.ids) > 0
         has = {"links": has_links, "graph": has_links or self.taxonomy is not None}
@@ -76,8 +72,7 @@ class WikiKnowledge(Knowledge):
         return prominence
 
     def classes(self, senses: Rows, options: Mapping[str, Any]) -> Rows:
-        articles = Rows.of(senses.offsets, self.lexicon.concepts[senses.ids], senses.values)
-        categories = articles.joined(self.articles.categories)
+        categories = self.concepts(senses).joined(self.articles.categories)
         return categories.where(self.counted(options["categories"], options["giant"])[categories.ids])
 
     def _counted(self, categories: str = "topical", giant: int | None = None) -> Array:
@@ -96,10 +91,10 @@ class WikiKnowledge(Knowledge):
         return documents
 
     def index_for(self, options: Mapping[str, Any]) -> Index:
-        view, repeats, anchors = options["text"], options["title_weight"], options["anchors"]
+        view, repeats, anchors = options["text"], options.get("title_weight", 0), options.get("anchors", False)
         if not repeats and not anchors:
             return self.index(view)
-        return self._index((view, repeats, anchors), lambda: self._enriched(view, repeats, anchors))
+        return self._index((view, repeats, anchors), lambda: self._indexed(self._enriched(view, repeats, anchors)))
 
     def _texts(self, view: str) -> Iterator[Strings]:
         texts = self.column("leads" if view == "lead" else "texts")

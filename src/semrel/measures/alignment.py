@@ -3,7 +3,8 @@
 Mihalcea, Corley and Strapparava (2006).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from semrel.core.arrays import Array, Floats, offsets_of
 from semrel.core.kernels import kernel
 from semrel.core.sparse import Rows
 from semrel.errors import UsageError
+from semrel.measures.base import settled
 
 _WORD_PAIRS_AT_ONCE = 1 << 21
 _MOST_WORD_PAIRS = 5000**2
@@ -35,7 +37,18 @@ def align(
         _cross(texts.offsets, texts.ids, left, right, pairs, words)
         table = score_words(words[0], words[1])
         _best_matches(texts.offsets, texts.values, left, right, pairs, offsets, table, floor, scores)
-    return scores
+    aligned: Floats = settled(scores)
+    return aligned
+
+
+def align_with_words(by_word: Iterable[Floats], weights: Floats, floor: float) -> Floats:
+    """A text's scores with many texts of one word, from those of each of its own words."""
+    best: Any = np.nan
+    mean: Any = 0.0
+    for scores, share in zip(by_word, weights / weights.sum(), strict=True):
+        best, mean = np.fmax(best, scores), mean + share * np.fmax(scores, floor)
+    aligned: Floats = settled((mean + best) / 2)
+    return aligned
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from operator import add
 from typing import Any
 
 from semrel.knowledge.lexicon import Sense
@@ -61,6 +62,14 @@ class Match:
 
 
 @dataclass
+class Overlap:
+    """A word or phrase that the glosses of both senses have, or lead to, and its part of the score."""
+
+    words: str
+    score: float
+
+
+@dataclass
 class Component:
     """One measure within a blend. The contributions add up to the blend's score."""
 
@@ -82,6 +91,8 @@ class Explanation:
     senses: list[Sense] = field(default_factory=list)  # the best pair
     subsumer: str | None = None
     path: list[str] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)  # along the path, where they may be of several kinds
+    overlaps: list[Overlap] = field(default_factory=list)
     shared: list[Shared] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
     components: list[Component] = field(default_factory=list)
@@ -106,7 +117,9 @@ class Explanation:
         yield "why", [self.reason] if self.reason else []
         yield "senses", [str(sense) for sense in self.senses]
         yield "subsumer", [self.subsumer] if self.subsumer else []
-        yield "path", [" - ".join(self.path)] if self.path else []
+        joints = [f" -{relation}-> " for relation in self.relations] or [" - "] * len(self.path)
+        yield "path", ["".join([self.path[0], *map(add, joints, self.path[1:])])] if self.path else []
+        yield "overlaps", [f"{overlap.score:6.4g}  {overlap.words}" for overlap in self.overlaps]
         yield "matches", [f"{short(match.score)}  {match.left} - {match.right}" for match in self.matches]
         yield (
             "blend",

@@ -13,9 +13,10 @@ from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, Floats, offsets_of
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
-from semrel.errors import UsageError, choices
+from semrel.errors import UsageError
 from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
@@ -25,7 +26,7 @@ from semrel.measures.explanation import Explanation
 from semrel.measures.options import READING, Option, flag, number
 from semrel.measures.products import Semiring
 from semrel.measures.rows import RowMeasure
-from semrel.measures.texts import may_be_text, usable_words
+from semrel.measures.texts import usable_words
 from semrel.text.tokens import spelling
 
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
@@ -35,9 +36,10 @@ _LARGE_WIKI = 20_000  # articles that are no stubs
 _FILTERS = ("min_words", "min_inlinks", "min_outlinks")
 
 
+VIEW = {"text": Option(None, "a text view", lambda view: str(view).lower()), "radius": number(3, 0, 10, whole=True)}
 # The options that choose the texts and terms.
 SELECTION = {
-    "text": Option(None, "a text view", lambda view: str(view).lower()),
+    **VIEW,
     "min_df": number(1, 1, whole=True),
     "min_words": number(None, 0, whole=True),
     "sample": number(None, 1e-9),
@@ -68,9 +70,7 @@ class IndexMeasure(RowMeasure):
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         super().__init__(knowledge, given)
-        view = self.options["text"] = self.options["text"] or knowledge.views[0]
-        if view not in knowledge.views:
-            raise UsageError(f"{self.source} has no text view {view!r}: {choices(view, knowledge.views)}")
+        self.options["text"] = self.options["text"] or knowledge.views[0]
         self._index = knowledge.index_for(self.options)
         if self.options["min_words"] is None:
             self.options["min_words"] = _STUB if self._has_stubs() else 0
@@ -165,24 +165,31 @@ class IndexMeasure(RowMeasure):
 
     def _article_text(self, query: str, reader: Reader) -> str:
         """An article that is named stands for its title and first paragraph."""
-        if not may_be_text(query) or not reader.names_sense(query):
+        if query.isalnum() or not reader.names_sense(query):
             return query
         return " ".join(map(self._knowledge.gloss, np.unique(reader.lexicon.concepts[reader.entry(query)])))
 
     def _lexicon_terms(self, queries: list[str], reader: Reader) -> Rows:
         """The lexicon decides what is known. An entry is one term, and a sense stands for its gloss."""
         knowledge, lexicon, senses = self._knowledge, reader.lexicon, reader.rows(queries)
+        assert isinstance(knowledge, LexiconKnowledge)
         texts = []
         for query, (start, stop) in zip(queries, pairwise(senses.offsets.tolist()), strict=True):
             if start == stop:
                 texts.append(" ".join(usable_words(query, reader)))
             elif sense_syntax(query):
                 texts.append(" ".join(map(knowledge.gloss, np.unique(lexicon.concepts[senses.ids[start:stop]]))))
-            elif may_be_text(word := spelling(query)) or knowledge.analyzer.is_stop_word(word):
+            elif not ((word := spelling(query)).isascii() and word.isalnum()) or self._is_unindexed(word):
                 texts.append(knowledge.phrases.token(lexicon.spellings[senses.ids[start]]))
             else:
                 texts.append(word)
         return self._terms.rows(texts)
+
+    def _is_unindexed(self, word: str) -> bool:
+        """A stop word, or another spelling of an entry, such as `Baer`."""
+        lexicon = self._knowledge.lexicon
+        is_respelled = lexicon is not None and lexicon.has_respellings and lexicon.words.find(word.lower()) < 0
+        return is_respelled or self._knowledge.analyzer.is_stop_word(word)
 
     def _encode_mix(self, mix: Rows) -> Encoded:
         lengths = mix.lengths()

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from semrel.builder.catalogue import entry_named
 from semrel.core.arrays import Array, Floats
+from semrel.core.sparse import Rows
 from semrel.errors import InputError, UsageError
 from semrel.knowledge.knowledge import Knowledge
-from semrel.knowledge.taxonomy import NO_NODE
-from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.base import settled
+from semrel.measures.corpus_counts import corpus_counts
 from semrel.measures.options import Option, choice, number
 from semrel.measures.taxonomic import TaxonomicMeasure
 
@@ -21,17 +22,18 @@ _UNRELATED = 1e100
 
 
 def _ic_source(given: Any) -> str:
-    source: str = os.fspath(given)
+    """A source stands for its folder."""
+    source: str = os.fspath(getattr(given, "path", given))
     if source.lower() in ("intrinsic", "semcor"):
         return source.lower()
-    if not Path(source).is_file():
+    if not Path(source).exists() and not ((entry := entry_named(source)) and entry.is_built):
         raise ValueError(given)
     return source
 
 
 class InformationMeasure(TaxonomicMeasure):
     accepts = {
-        "ic": Option("intrinsic", "intrinsic, semcor or the path of an IC file", _ic_source),
+        "ic": Option("intrinsic", "intrinsic, semcor, a corpus source or the path of an IC file", _ic_source),
         "smoothing": number(1.0, 0, 1e6),
     }
     _step = 0
@@ -41,33 +43,41 @@ class InformationMeasure(TaxonomicMeasure):
         taxonomy = self._taxonomy
         if self.options["ic"] == "intrinsic":
             self._totals, self._ic = taxonomy.descendants, taxonomy.intrinsic_ic
-        elif isinstance(knowledge, WikiKnowledge):
-            raise UsageError(f"{self.source} has no counts for its categories: use ic=intrinsic")
         else:
             # Resnik (1995): -ln p. As in WordNet::Similarity, a concept that was never counted has IC 0.
             smoothing = self.options["smoothing"] * (taxonomy.concepts >= 0)
-            counted = self._semcor_totals() if self.options["ic"] == "semcor" else self._published_totals()
+            counted = self._published_totals() if self._is_ic_file() else self._sense_totals()
             self._totals = counted + taxonomy.accumulate(smoothing.astype(float))
             whole = self._totals[taxonomy.roots]
             self._ic = np.log(np.divide(whole, self._totals, out=np.ones_like(whole), where=self._totals > 0))
         self._own_ic: Floats = np.where(self._totals > 0, self._ic, _UNRELATED)
         self._largest_ic = float(self._ic.max())
 
-    def _semcor_totals(self) -> Floats:
+    def _is_ic_file(self) -> bool:
+        return self.options["ic"] != "semcor" and Path(self.options["ic"]).is_file()
+
+    def _sense_totals(self) -> Floats:
         lexicon = self._reader.lexicon
-        if not lexicon.has_counts:
-            raise UsageError(f"{self.source} has no sense counts for ic=semcor: use ic=intrinsic")
-        nodes = self._taxonomy.nodes[lexicon.concepts]
-        inside = nodes != NO_NODE
+        if self.options["ic"] != "semcor":
+            counts = corpus_counts(self._knowledge, self.options["ic"])
+        elif lexicon.has_counts:
+            counts = lexicon.counts.astype(float)
+        else:
+            raise UsageError(f"{self.source} has no sense counts for ic=semcor: use ic=intrinsic, or a corpus source")
+        nodes = self._items_of(Rows.picking(np.arange(len(counts))))
         return self._taxonomy.accumulate(
-            np.bincount(nodes[inside], lexicon.counts[inside], len(self._taxonomy)).astype(float)
+            np.bincount(nodes.ids, counts[nodes.owners()], len(self._taxonomy)).astype(float)
         )
 
     def _published_totals(self) -> Floats:
         from semrel.readers.ic_files import read_ic_file
 
         taxonomy, path = self._taxonomy, self.options["ic"]
-        counts, roots = read_ic_file(Path(path)), len(taxonomy.pos)
+        if not self._knowledge.has_glosses:
+            raise UsageError(
+                f"an IC file is for a wordnet, and {self.source} is none: use ic=intrinsic, or a corpus source"
+            )
+        counts, roots = read_ic_file(Path(path)), taxonomy.root_count
         identifiers = self._knowledge.column("ids").take(taxonomy.concepts[roots:]).tolist()
         if strangers := sorted(counts.keys() - set(identifiers)):
             raise InputError(
@@ -149,7 +159,7 @@ class JiangConrath(InformationMeasure):
         return 0.0, 1.0 if self.options["form"] == "linear" else float(1 / self._least_distances().min())
 
     def _least_distances(self) -> Floats:
-        distances: Floats = -np.log1p(-0.01 / np.maximum(self._totals[: len(self._taxonomy.pos)], 1))
+        distances: Floats = -np.log1p(-0.01 / np.maximum(self._totals[: self._taxonomy.root_count], 1))
         return distances
 
     def _share(self, load: Floats, ancestor: Array) -> Floats:

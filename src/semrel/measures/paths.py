@@ -14,6 +14,12 @@ from semrel.measures.options import choice, number
 from semrel.measures.search import PathSearch
 from semrel.measures.taxonomic import TaxonomicMeasure
 
+_MAX_EDGES = number(None, 0, 1e9, whole=True)
+
+
+def path_score(edges: Any, form: str, longest: float) -> Any:
+    return 1 / (edges + 1) if form == "inverse" else np.maximum(longest - edges, 0)
+
 
 class PathMeasure(TaxonomicMeasure):
     """The path goes through a common ancestor or, with relations="all", up and down as it likes."""
@@ -21,7 +27,7 @@ class PathMeasure(TaxonomicMeasure):
     accepts_on_a_wiki = {
         **TaxonomicMeasure.accepts_on_a_wiki,
         "relations": choice("is-a", "all"),
-        "max_edges": number(None, 0, 1e9, whole=True),
+        "max_edges": _MAX_EDGES,
     }
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
@@ -57,15 +63,18 @@ class Path(PathMeasure):
     name = "path"
     summary = "Shortness of the is-a path"
     citation = "Rada, Mili, Bicknell and Blettner 1989"
-    accepts = {"form": choice("inverse", "linear")}
+    accepts = {
+        "form": choice("inverse", "linear"),
+        "relations": choice("is-a", "all", "definitions"),
+        "max_edges": _MAX_EDGES,
+    }
 
     @property
     def range(self) -> tuple[float, float]:
         return 0.0, 1.0 if self.options["form"] == "inverse" else float(2 * (self._taxonomy.heights.max() - 1))
 
     def _formula(self, edges: Any, left: Any, right: Any) -> Any:
-        edges = self._within_limit(edges)
-        return 1 / (edges + 1) if self.options["form"] == "inverse" else np.maximum(self.range[1] - edges, 0)
+        return path_score(self._within_limit(edges), self.options["form"], self.range[1])
 
 
 class LeacockChodorow(PathMeasure):

@@ -11,24 +11,24 @@ from semrel.core.kernels import kernel
 from semrel.core.sparse import Rows
 from semrel.knowledge.article_reading import ArticleReader
 from semrel.knowledge.reading import Reader
-from semrel.measures.alignment import align
+from semrel.measures.alignment import align, align_with_words
 from semrel.measures.cache import Encoded
 from semrel.measures.explanation import Explanation, Match
 from semrel.measures.options import choice
 from semrel.measures.rows import Formula, RowMeasure
-from semrel.measures.texts import find_texts, may_be_text, weighted_words
+from semrel.measures.texts import find_texts, weighted_words
 
 _MATCHES_SHOWN = 20
 
 
 class SenseMeasure(RowMeasure):
-    """Senses stand for items, which are what the measure compares: nodes of a taxonomy, or articles."""
+    """Senses stand for items, which are what the measure compares: their concepts, or nodes of a taxonomy."""
 
     accepts_on_a_wiki = {"articles": choice("all", "context")}
     _reader: Reader
 
-    @abstractmethod
-    def _items_of(self, senses: Rows) -> Rows: ...
+    def _items_of(self, senses: Rows) -> Rows:
+        return self._knowledge.concepts(senses)
 
     def _rows_of(self, items: Rows) -> Rows:
         return items
@@ -56,7 +56,7 @@ class SenseMeasure(RowMeasure):
 
     def _score(self, left: str, right: str, formula: Formula | None = None) -> float:
         score = RowMeasure._score(self, left, right)
-        if self._context or (score != score and (may_be_text(left) or may_be_text(right))):
+        if self._context or (score != score and (self._reader.may_be_text(left) or self._reader.may_be_text(right))):
             return float(self.scores([left], [right])[0])
         return score
 
@@ -103,8 +103,11 @@ class SenseMeasure(RowMeasure):
 
     def _against_vocabulary(self, query: str) -> Floats:
         """Score every item, and give each word its best."""
-        if self._context or find_texts([query], self._reader):
+        if self._context:
             return self.matrix([query], self._vocabulary.tolist()).ravel()
+        if texts := find_texts([query], self._reader):
+            own, bag = weighted_words([texts[0]], self._knowledge)
+            return align_with_words(map(self._against_vocabulary, own), bag.values, self.range[0])
         words, scores = self._vocabulary_items, np.full(len(self._vocabulary), np.nan)
         if len(items := np.unique(self._items_of(self._reader.rows([query])).ids)):
             _best_of_each(words.offsets, words.ids, self._against_items(items), scores)

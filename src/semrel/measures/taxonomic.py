@@ -15,7 +15,7 @@ import numpy as np
 from semrel.core.arrays import Array, Floats
 from semrel.core.sparse import Rows
 from semrel.knowledge.knowledge import Knowledge
-from semrel.knowledge.taxonomy import VIRTUAL
+from semrel.knowledge.taxonomy import NO_NODE, VIRTUAL
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.cache import RowCache
 from semrel.measures.describing import why_uncategorised
@@ -61,7 +61,9 @@ class TaxonomicMeasure(SenseMeasure):
 
     def _items_of(self, senses: Rows) -> Rows:
         classes = self._knowledge.classes(senses, self.options)
-        return Rows.of(classes.offsets, self._taxonomy.nodes[classes.ids], classes.values)
+        nodes = self._taxonomy.nodes[classes.ids]
+        items = Rows.of(classes.offsets, nodes, classes.values)
+        return items if nodes.min(initial=0) != NO_NODE else items.where(nodes != NO_NODE)
 
     def _loads(self, nodes: Rows) -> Rows:
         return self._taxonomy.climb(nodes.with_values(self._starting_load(nodes.ids)), self._step)
@@ -92,12 +94,14 @@ class TaxonomicMeasure(SenseMeasure):
         return np.split(by_item.values == least[ancestors], by_item.offsets[1:-1])
 
     def _why_incomparable(self, explanation: Explanation) -> str:
+        queries = self._settled(explanation.left.query, explanation.right.query)
+        lacking = [query for query in dict.fromkeys(queries) if np.isnan(self.score(query, query))]
         if isinstance(self._knowledge, WikiKnowledge):
-            queries = self._settled(explanation.left.query, explanation.right.query)
-            lacking = [query for query in queries if np.isnan(self.score(query, query))] or queries[:1]
             return "; ".join(
-                dict.fromkeys(why_uncategorised(query, self._reader, self._knowledge) for query in lacking)
+                why_uncategorised(query, self._reader, self._knowledge) for query in lacking or queries[:1]
             )
+        if lacking:
+            return "; ".join(f"no sense of {query!r} has a hypernym or a hyponym in {self.source}" for query in lacking)
         return f"they have no part of speech in common, and {self.name} compares senses within one hierarchy"
 
     def _explain_items(self, explanation: Explanation, one: int, other: int) -> None:

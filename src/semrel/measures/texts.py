@@ -10,13 +10,9 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.reading import Reader
 
 
-def may_be_text(query: str) -> bool:
-    return not (query.isascii() and query.isalnum())
-
-
 def usable_words(query: str, reader: Reader) -> list[str]:
     """Empty unless the query is a known text."""
-    if not may_be_text(query) or reader.entry(query):
+    if not reader.may_be_text(query) or reader.entry(query):
         return []
     text = reader.text(query)
     return list(filter(reader.senses, text.known)) if text.is_known else []
@@ -24,7 +20,7 @@ def usable_words(query: str, reader: Reader) -> list[str]:
 
 def find_texts(queries: Sequence[str], reader: Reader) -> dict[int, list[str]]:
     """The usable words of each query that is a known text, by its place."""
-    places = np.array([place for place, query in enumerate(queries) if may_be_text(query)], np.int64)
+    places = np.array([place for place, query in enumerate(queries) if reader.may_be_text(query)], np.int64)
     senseless = places[reader.rows([queries[place] for place in places]).lengths() == 0].tolist()
     return {place: words for place in senseless if (words := usable_words(queries[place], reader))}
 

@@ -13,6 +13,7 @@ from semrel.core.merging import merge
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.reading import Reader
 from semrel.measures.base import Measure, settled
 from semrel.measures.cache import Encoded
@@ -25,7 +26,7 @@ from semrel.measures.spill import Spill
 from semrel.measures.texts import find_texts, weighted_words
 from semrel.measures.walk_graph import walk_graph
 
-_SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to (count + 1) to this power
+_SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to their prominence to this power
 _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
 _SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
@@ -51,6 +52,7 @@ class Walk(RowMeasure):
 
     def _graph(self) -> Arrays:
         knowledge, glosses = self._knowledge, self.options["glosses"]
+        assert isinstance(knowledge, LexiconKnowledge)
         return knowledge.store.derived("the graph", glosses, lambda: walk_graph(knowledge, glosses=glosses))
 
     def _formula(self, dot: Any, left: Any, right: Any) -> Any:

@@ -30,9 +30,6 @@ class WikipediaLinkMeasure(SenseMeasure):
         self._total = knowledge.article_count
         self._product = _BestArticles(self._articles.inlinks, self._total)
 
-    def _items_of(self, senses: Rows) -> Rows:
-        return Rows.of(senses.offsets, self._reader.lexicon.concepts[senses.ids], senses.values)
-
     def _formula(self, score: Any, left: Any, right: Any) -> Any:
         return score
 

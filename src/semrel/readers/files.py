@@ -50,6 +50,14 @@ def extension(path: Path) -> str:
     return path.with_suffix("").suffix.lower() if suffix in COMPRESSED else suffix
 
 
+def is_tar(path: Path) -> bool:
+    return extension(path) in (".tar", ".tgz")
+
+
+def is_visible_xml(member: str) -> bool:
+    return member.endswith(".xml") and not member.rpartition("/")[2].startswith(".")
+
+
 @contextmanager
 def reading(path: Path, meaning: str | None = None) -> Iterator[None]:
     """Name the file in whatever goes wrong while reading it: each decompressor has errors of its own."""

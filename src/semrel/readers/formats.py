@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from semrel.errors import InputError, UsageError, choices
-from semrel.readers import files, wndb
+from semrel.readers import files
 from semrel.readers.delimited import header_line, read_csv
 from semrel.readers.jsonl import read_jsonl
 from semrel.readers.layout import Layout
+from semrel.readers.lexicons.detection import LEXICON_FORMATS, lexicon_format, lexicon_in_folder
 from semrel.readers.parquet import is_parquet, read_parquet
 from semrel.readers.plaintext import read_lines, read_texts
 from semrel.readers.records import Documents
@@ -39,7 +40,7 @@ FORMATS = {
     "parquet": "Parquet",
     "lines": "text, a document a line",
     "text": "text, a document a file",
-    "wndb": "WordNet database files",
+    **{name: format.description for name, format in LEXICON_FORMATS.items()},
     **WIKI_FORMATS,
 }
 _BY_EXTENSION = {
@@ -59,6 +60,8 @@ class Input:
 
 def identify_all(paths: Sequence[Path], format: str | None, layout: Layout) -> list[Input]:
     """Beside a wiki's dump, the indexes and checksums that a wildcard picks up are passed over."""
+    # A thesaurus's index is never an input, but a wildcard picks it up too.
+    paths = [path for path in paths if path.suffix != ".idx" or path.with_suffix(".dat") not in paths]
     companions = list(filter(is_companion, paths))
     inputs = [given for path in paths if path not in companions for given in _identify(path, format, layout)]
     if companions and inputs and inputs[0].format in WIKI_FORMATS:
@@ -75,13 +78,13 @@ def _identify(path: Path, format: str | None, layout: Layout) -> list[Input]:
         raise InputError(f"{path} is a pipe or a device: save its content to a file first")
     if path.suffix == ".7z":
         raise InputError(f"{path} is a 7z archive, which semrel cannot read: unpack it, or take the .bz2 dump")
-    if format == "wndb" or (format is None and wndb.is_wndb(path)):
-        return [Input(path, "wndb", wndb.paths(path))]
     # Whoever names a field wants the file read as documents.
-    may_be_wiki = format in WIKI_FORMATS or not (format or layout.text_field or layout.title_field)
+    is_open = not (format or layout.text_field or layout.title_field)
     if path.is_dir():
-        return _identify_folder(path, format, may_be_wiki=may_be_wiki)
-    found = dump_format(path) if may_be_wiki else None
+        return _identify_folder(path, format, layout, is_open=is_open)
+    found = dump_format(path) if is_open or format in WIKI_FORMATS else None
+    if is_open and not found and not is_parquet(path):
+        found = lexicon_format(path, layout)
     return [Input(path, "sql" if found == "sql" else format or found or _identify_file(path, layout), [path])]
 
 
@@ -100,7 +103,7 @@ def _identify_file(path: Path, layout: Layout) -> str:
     block = next(files.blocks(path, layout.encoding, size=1 << 16), None)
     first = block.data.lstrip().splitlines()[0].decode(errors="replace") if block and block.data.strip() else ""
     if re.match(r"<(\?xml|mediawiki|!doctype)", first, re.IGNORECASE):
-        raise InputError(f"{path} is XML or HTML, but no MediaWiki export: convert it to JSON Lines")
+        raise InputError(f"{path} is XML or HTML, in no format that semrel reads: convert it to JSON Lines")
     with suppress(ValueError, RecursionError):
         if isinstance(json.loads(first), dict):
             if files.extension(path) == ".txt":
@@ -111,11 +114,15 @@ def _identify_file(path: Path, layout: Layout) -> str:
     return "lines"
 
 
-def _identify_folder(folder: Path, format: str | None, *, may_be_wiki: bool) -> list[Input]:
+def _identify_folder(folder: Path, format: str | None, layout: Layout, *, is_open: bool) -> list[Input]:
     if read_manifest(folder) is not None:
         raise InputError(f"{folder} is already a built source: use it with -s {folder}")
     visible = _visible_files(folder)
-    if may_be_wiki and (dump := _dump_in(folder, visible)):
+    if (is_open or format in LEXICON_FORMATS) and (lexicon := lexicon_in_folder(folder, visible, layout)):
+        return [Input(folder, *lexicon)]
+    if format in LEXICON_FORMATS:
+        raise InputError(f"{folder} does not hold {FORMATS[format]}: name the files")
+    if (is_open or format in WIKI_FORMATS) and (dump := _dump_in(folder, visible)):
         return dump
     found: dict[str | None, list[Path]] = defaultdict(list)
     for path in visible:

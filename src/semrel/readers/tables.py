@@ -63,10 +63,7 @@ def read_pairs(
     encoding: str | None = None,
 ) -> PairTable:
     """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
-    lines = list(files.lines(path, encoding))
-    for edge in (0, -1) if lines else ():
-        if _NO_ROW.fullmatch(lines[edge]):
-            lines[edge] = "\n"
+    lines = table_lines(path, encoding)
     delimiter = _find_delimiter(path, lines)
     rows = _split(path, lines, delimiter)
     names = [plain_name(column) for column in columns or () if isinstance(column, str) and not column.isdecimal()]
@@ -85,6 +82,14 @@ def read_pairs(
             raise InputError.at(path, malformed[0], f"expected two words, separated by {delimiter!r}")
         rows = [row for row in rows if len(row[1]) >= needed]
     return PairTable(path, delimiter, heading, rows, left, right)
+
+
+def table_lines(path: Path, encoding: str | None) -> list[str]:
+    lines = list(files.lines(path, encoding))
+    for edge in (0, -1) if lines else ():
+        if _NO_ROW.fullmatch(lines[edge]):
+            lines[edge] = "\n"
+    return lines
 
 
 def read_words(path: Path, encoding: str | None = None) -> list[str]:

@@ -24,6 +24,7 @@ _NAMES = {
     "turkish": "tr", "yiddish": "yi",
     "nb": "no", "nn": "no", "eng": "en", "deu": "de", "ger": "de", "fra": "fr", "fre": "fr", "spa": "es",
     "ita": "it", "por": "pt", "nld": "nl", "dut": "nl", "rus": "ru", "swe": "sv", "tur": "tr",
+    "arb": "ar", "cmn": "zh", "zsm": "ms",
 }  # fmt: skip
 _DECISIVE = 0.8
 _PASSAGE = 400  # characters
@@ -38,6 +39,12 @@ def language_code(name: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}", code):
         raise UsageError(f"unknown language {name!r}: give an ISO 639 code such as en or de")
     return code
+
+
+def stated_language(tag: object) -> str | None:
+    """The language of a tag in a file, such as `cmn-Hans`, or None if it names none."""
+    code = re.split(r"[-_]", str(tag or "").lower())[0]
+    return _NAMES.get(code, code) if re.fullmatch(r"[a-z]{2,3}", code) else None
 
 
 def analyzer_for(

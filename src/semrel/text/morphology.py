@@ -6,18 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 _SEPARATOR = re.compile(r"([ -])")
 _LONGEST_PHRASE = 9  # words, as in WordNet's longest entry
-_ENGLISH = {
-    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
-}
-ENGLISH_RULES = [(pos, *rule.partition(":")[::2]) for pos, rules in _ENGLISH.items() for rule in rules.split()]
-
-
-def has_dictionary(language: str) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return language in SUPPORTED_LANGUAGES
 
 
 def dictionary_form(word: str, language: str) -> str:
@@ -30,13 +18,9 @@ class Morphology:
     """Proposes base forms. Only a lexicon can say which of them are words.
 
     A rule is (part of speech, suffix, ending), and an exception is (part of speech, form, base form).
-    `dictionary` is a language whose dictionary forms are proposed too.
     """
 
-    def __init__(
-        self, rules: Iterable[Sequence[str]], exceptions: Iterable[Sequence[str]], dictionary: str | None = None
-    ) -> None:
-        self._dictionary = dictionary
+    def __init__(self, rules: Iterable[Sequence[str]], exceptions: Iterable[Sequence[str]]) -> None:
         self._rules: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for pos, suffix, ending in rules:
             self._rules[pos].append((suffix, ending))
@@ -44,6 +28,27 @@ class Morphology:
         self._exceptions: dict[tuple[str, str], list[str]] = {}
         for pos, form, base in exceptions:
             self._exceptions.setdefault((pos, form), []).append(base)
+
+    def all_candidates(self, forms: Sequence[str]) -> tuple[list[int], list[str], list[str]]:
+        """At least what `candidates` gives for each form, and far quicker: its place, a part of speech and a base."""
+        suffixes = tuple(suffix for listed in self._suffixes.values() for suffix in listed)
+        irregular = {form for _, form in self._exceptions}
+        ruled, special = [], []
+        for place, form in enumerate(forms):
+            *inner, last = [form] if form.isalnum() else form.replace("-", " ").split(" ")
+            is_special = form in irregular or last in irregular or last.endswith("sful")
+            if is_special or (inner and any(word in irregular or word.endswith(suffixes) for word in inner)):
+                special.append(place)
+            elif last.endswith(suffixes):
+                ruled.append(place)
+        kinds = {*self._rules, *(pos for pos, _ in self._exceptions)}
+        found = [
+            (place, pos, base) for place in special for pos in kinds for base in self.candidates(forms[place], pos)
+        ]
+        for pos, rules in self._rules.items():
+            for suffix, ending in rules:
+                found += [(at, pos, forms[at][: -len(suffix)] + ending) for at in ruled if forms[at].endswith(suffix)]
+        return [own[0] for own in found], [own[1] for own in found], [own[2] for own in found]
 
     def is_irregular(self, form: str, pos: str) -> bool:
         return (pos, form) in self._exceptions
@@ -58,8 +63,6 @@ class Morphology:
     def _of_word(self, form: str, pos: str) -> list[str]:
         if (pos, form) in self._exceptions:
             return self._exceptions[pos, form]
-        if self._dictionary and pos == "n" and form:
-            return [dictionary_form(form, self._dictionary).casefold()]
         if pos == "n" and form.endswith("sful"):
             return [base + "ful" for base in self._of_word(form[:-3], pos)]
         if not form.endswith(self._suffixes.get(pos, ())):

@@ -47,6 +47,8 @@ def key(phrase: str) -> str:
 
 
 def without_accents(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 

@@ -28,7 +28,7 @@ from semrel.readers.wiki.extracts import Cirrus, WikipediaParquet
 from semrel.readers.wiki.site import Site
 from semrel.store.arrayfiles import ArrayWriter
 from semrel.store.opening import Manifest
-from semrel.text.morphology import ENGLISH_RULES, has_dictionary
+from semrel.text.grammar import morphology_of
 from semrel.text.titles import split_qualifier
 
 _DISAMBIGUATION_SWITCHES = {"__DISAMBIG__"}
@@ -57,8 +57,7 @@ def write_wiki(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> 
         raise InputError(f"{inputs[0].path} has no articles{then}, only redirects or pages of other namespaces")
     indexed = indexer.finish()
 
-    language = indexed["analyzer"]["language"]
-    rules = [rule for rule in ENGLISH_RULES if rule[0] == "n"] if language == "en" else []
+    morphology = morphology_of(indexed["analyzer"]["language"], pos="n")
     with progress.stage("Joining pages, links and categories"):
         joined = _Join(found, site, tables, writer)
         links = joined.write_links()
@@ -68,7 +67,9 @@ def write_wiki(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> 
         writer.append({**graph.arrays, "pages.is_disambiguation": ambiguous})
     with progress.stage("Finding each title's articles"):
         articles = Articles(writer.written(), site.titles)
-        writer.append(candidate_arrays(articles, joined.directory, tuple(suffix for _, suffix, _ in rules)))
+        writer.append(
+            candidate_arrays(articles, joined.directory, tuple(suffix for _, suffix, _ in morphology["suffix_rules"]))
+        )
 
     sizes = np.diff(graph.arrays["categories.pages.offsets"])[graph.arrays["categories.kinds"] == 0]
     counts = {
@@ -97,8 +98,7 @@ def write_wiki(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> 
         "as_of": settings.as_of,
         "warnings": _warnings(counts, tables),
         "titles": site.titles.to_dict(),
-        "suffix_rules": rules,
-        "dictionary": language if not rules and has_dictionary(language) else None,
+        **morphology,
     }
 
 

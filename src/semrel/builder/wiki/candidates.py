@@ -34,13 +34,10 @@ def candidate_arrays(articles: Articles, directory: Directory, suffixes: tuple[s
             "concepts": senses.ids,
             "hits": hits[owners].astype(np.uint32),
             "pos": np.zeros(count, np.uint8),
-            "numbers": np.arange(count),
             "counts": np.zeros(count, np.int8),
             "satellites": np.zeros(count, bool),
         },
     )
-    starts = arrays["words.senses"]
-    arrays["senses.numbers"] = (np.arange(count) + 1 - starts[:-1].repeat(np.diff(starts))).astype(np.int32)
     endings = [ord(suffix[-1]) for suffix in suffixes]
     arrays["words.inflected"] = np.isin(arrays["words.data"][arrays["words.offsets"][1:] - 1], endings)
     return arrays

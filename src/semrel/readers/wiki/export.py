@@ -5,18 +5,17 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from semrel.core.kernels import read_ahead
 from semrel.errors import InputError
-from semrel.readers import files
+from semrel.readers import files, xml
 from semrel.readers.records import WikiPage
 from semrel.readers.wiki.site import Site, language_of_address
 from semrel.text.titles import ARTICLE, CATEGORY, TEMPLATE
 
-_CHUNK_BYTES = 1 << 20
 _CHUNKS_AHEAD = 4
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _READ = (ARTICLE, CATEGORY, TEMPLATE)
@@ -81,7 +80,7 @@ class Export:
                         self._has_history |= revisions > 1
                         text, timestamp, revisions, has_begun, previous = None, "", 0, False, page.title
                         element.getparent().remove(element)
-            except _BrokenError as error:
+            except xml.BrokenError as error:
                 after = f", after the page {previous!r}" if previous else ""
                 raise InputError(f"{path}, {error.place}{after}: {error.problem}") from None
 
@@ -125,8 +124,6 @@ def _site(path: Path, language: str | None) -> Site:
             element, prefix = next(elements)
             root = element.getroottree().getroot()
             found = {int(name.attrib["key"]): name.text or "" for name in element.iter(prefix + "namespace")}
-        except _BrokenError as error:
-            raise InputError(f"{path}, {error.place}: {error.problem}") from None
         except StopIteration:
             raise InputError(f"{path} is no MediaWiki export, or has no pages") from None
         except (KeyError, ValueError):
@@ -136,52 +133,15 @@ def _site(path: Path, language: str | None) -> Site:
         return Site(stated, element.findtext(prefix + "dbname"), found, capitalised, language)
 
 
-class _BrokenError(Exception):
-    def __init__(self, place: str, problem: str) -> None:
-        self.place, self.problem = place, problem
-
-
 def _elements(path: Path) -> Generator[tuple[Any, str]]:
-    """The site's description, the revisions and the pages, each once it is whole, with the prefix of their tags."""
-    parser = etree.XMLPullParser(
-        tag=("{*}siteinfo", "{*}revision", "{*}page"),
-        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True,
-    )  # fmt: skip
+    """The site's description, the revisions and the pages, with the prefix of their tags."""
     prefix = None
     with files.reading(path):
         file = files.decompressed(path)
-    with file, read_ahead(_chunks(file), _CHUNKS_AHEAD) as chunks:
-        for chunk in chunks:
-            broken = None
-            try:
-                parser.feed(chunk) if chunk else parser.close()
-            except etree.XMLSyntaxError as error:
-                broken = _BrokenError(f"line {error.lineno}", _problem(error, is_at_end=not chunk))
-            for _, element in parser.read_events():
-                prefix = _prefix(path, element) if prefix is None else prefix
-                yield element, prefix
-            if broken:
-                raise broken
-
-
-def _chunks(file: BinaryIO) -> Iterator[bytes]:
-    """The last one is empty. They start small, as the site and the first page of each file are read in advance."""
-    size = 0
-    try:
-        while chunk := file.read(min(_CHUNK_BYTES, max(size, _CHUNK_BYTES // 64))):
-            size += len(chunk)
-            yield chunk
-    except Exception as error:  # each decompressor has errors of its own
-        problem = f"the file is truncated or corrupt ({error}): download it again"
-        raise _BrokenError(f"beyond byte {size:,} of its XML", problem) from None
-    yield b""
-
-
-def _problem(error: Any, *, is_at_end: bool) -> str:
-    cause = re.sub(r", line \d+.*", "", " ".join(str(error.msg).split()))
-    if "Text node too long" in cause:
-        return "a text is over the limit of 10 MB, which is five times MediaWiki's own"
-    return f"the XML is {'cut off' if is_at_end else 'malformed'} ({cause})"
+    with file, read_ahead(xml.chunks(file), _CHUNKS_AHEAD) as chunks:
+        for element in xml.elements(path, chunks, ("{*}siteinfo", "{*}revision", "{*}page")):
+            prefix = _prefix(path, element) if prefix is None else prefix
+            yield element, prefix
 
 
 def _prefix(path: Path, element: Any) -> str:

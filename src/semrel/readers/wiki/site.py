@@ -12,7 +12,7 @@ import numpy as np
 
 from semrel.core.arrays import Array
 from semrel.errors import InputError
-from semrel.text.languages import language_code
+from semrel.text.languages import stated_language
 from semrel.text.titles import PROJECT, Titles, tidy
 
 _REDIRECT = re.compile(r"\s*[#＃]([^\s\[:]{1,30})\s*:?\s*\[\[([^\[\]|\n]*)(\|[^\[\]\n]*)?\]\]")
@@ -39,8 +39,7 @@ class Site:
         default_language: str | None = None,
     ) -> None:
         """`language` is the one that the dump states."""
-        code = "en" if language == "simple" else str(language or "").lower().partition("-")[0]
-        self.stated_language = language_code(code) if re.fullmatch("[a-z]{2,3}", code) else None
+        self.stated_language = "en" if language == "simple" else stated_language(language)
         self.language = self.stated_language or default_language
         self.name, self.namespaces = name, dict(namespaces or {})
         known = conventions()["site"]

@@ -1,7 +1,7 @@
-"""Make sure that WordNet 3.0's files can be found, for the Makefile's targets.
+"""Get a lexicon for the Makefile's targets: python scripts/get_lexicon.py wordnet-base|mythes-de FOLDER
 
-If they are neither on the machine nor to be had from their publisher, Debian's wordnet-base package is unpacked
-into the given folder. That needs no privileges and leaves the system's package lists alone.
+The Debian package is unpacked into the folder, which needs no privileges and leaves the system's package lists alone.
+WordNet is first looked for on the machine and at its publisher.
 """
 
 import shutil
@@ -23,7 +23,7 @@ Debug::NoLocking "true";
 """
 
 
-def unpack_debian_package(folder):
+def unpack_debian_package(package, folder):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         for part in ("lists/partial", "cache/archives/partial"):
@@ -32,18 +32,26 @@ def unpack_debian_package(folder):
         apt = ["apt-get", "-c", scratch / "apt.conf"]
         # An unrelated repository may fail to update, so only the download is checked.
         subprocess.run([*apt, "update"], capture_output=True)
-        download = subprocess.run([*apt, "download", "wordnet-base"], cwd=scratch, capture_output=True, text=True)
+        download = subprocess.run([*apt, "download", package], cwd=scratch, capture_output=True, text=True)
         if download.returncode:
-            sys.exit(f"cannot get wordnet-base:\n{download.stderr}")
+            sys.exit(f"cannot get {package}:\n{download.stderr}")
         folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(["dpkg-deb", "--extract", *scratch.glob("*.deb"), folder], check=True)
 
 
-if __name__ == "__main__":
+def get_wordnet(folder):
     try:
         CATALOGUE["wordnet"].find_input()
     except semrel.DownloadError as error:
         if not shutil.which("apt-get"):
             sys.exit(str(error))
         print("WordNet's publisher cannot be reached: unpacking Debian's wordnet-base instead.", file=sys.stderr)
-        unpack_debian_package(Path(sys.argv[1]))
+        unpack_debian_package("wordnet-base", folder)
+
+
+if __name__ == "__main__":
+    package, folder = sys.argv[1], Path(sys.argv[2])
+    if package == "wordnet-base":
+        get_wordnet(folder)
+    elif shutil.which("apt-get") and not (folder / "usr/share/doc" / package).exists():
+        unpack_debian_package(package, folder)

@@ -3,15 +3,15 @@
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from semrel.errors import InputError
 from semrel.readers.files import reading
-from semrel.readers.records import Concept, Edge, LexiconRecords, WordSense
-from semrel.text.morphology import ENGLISH_RULES
+from semrel.readers.layout import Layout
+from semrel.readers.records import Concept, LexiconRecords, WordSense
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _REQUIRED = [f"{kind}.{part}" for kind in ("data", "index") for part in PARTS.values()]
@@ -69,12 +69,6 @@ class Database:
         return stated[0].decode() if stated else self.path.name
 
 
-def is_wndb(path: Path) -> bool:
-    if path.is_dir():
-        return bool(paths(path))
-    return path.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
-
-
 def paths(path: Path) -> list[Path]:
     """The files that the database at `path` is read from."""
     if not path.is_dir():
@@ -107,8 +101,9 @@ def open_database(path: Path) -> Database:
     return Database(path, found)
 
 
-def read_wndb(database: Database) -> LexiconRecords:
-    records = LexiconRecords(database.name, "en")
+def read_wndb(paths: Sequence[Path], layout: Layout, language: str | None) -> LexiconRecords:
+    database = open_database(paths[0])
+    records = LexiconRecords(database.name, "en", has_synsets=True, is_taxonomy=True)
     numbers: dict[str, int] = {}
     for pos, part in PARTS.items():
         for _, line in database.lines(f"data.{part}"):
@@ -128,7 +123,6 @@ def read_wndb(database: Database) -> LexiconRecords:
             for line in lines:
                 form, *bases = line.split()
                 records.irregular_forms += [(pos, form, base) for base in bases]
-    records.suffix_rules += ENGLISH_RULES
     return records
 
 
@@ -143,7 +137,7 @@ def _read_synset(line: str, pos: str, numbers: dict[str, int], records: LexiconR
         raise ValueError(line)
     for at in range(pointers + 1, pointers + 1 + 4 * int(fields[pointers]), 4):
         target = numbers[f"{fields[at + 1]}-{_FILE_OF[fields[at + 2]]}"]
-        records.edges.append(Edge(concept, _RELATIONS[fields[at]], target))
+        records.edges.add(concept, _RELATIONS[fields[at]], target)
     gloss = gloss.strip()
     example = _FIRST_EXAMPLE.search(gloss) if '"' in gloss else None
     definition, examples = (gloss[: example.start()], gloss[example.end() - 1 :]) if example else (gloss, "")
@@ -166,7 +160,8 @@ class _SenseKeys:
     def __init__(self, records: LexiconRecords, parts: list[tuple[str, list[int]]], counts: dict[str, int]) -> None:
         self._concepts, self._parts, self._counts = records.concepts, parts, counts
         self._counted = {key.partition("%")[0] for key in counts}
-        self._heads = {edge.source: edge.target for edge in records.edges if edge.relation == "similar"}
+        edges = zip(records.edges.sources, records.edges.relations, records.edges.targets, strict=True)
+        self._heads = {source: target for source, relation, target in edges if relation == "similar"}
 
     def senses(self, lemma: str, concept: int, number: int) -> list[WordSense]:
         """A sense for each casing of the lemma in the synset, such as `Earth` and `earth`."""

@@ -1,0 +1,58 @@
+"""The labels of Zesch and Gurevych (2010) and of Schaefer and others (2014), with the settings that they ran."""
+
+from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
+from semrel.knowledge.wiki_knowledge import WikiKnowledge
+
+PRESETS = {
+    "Rad89": "path:lemmatize=always",
+    "JS03": "path:form=linear,lemmatize=always",
+    "McH98": "path:form=linear,lemmatize=always",
+    "LC98": "lch:lemmatize=always",
+    "WuP94": "wup:lemmatize=always",
+    "HSO98": "hso:paths=package,lemmatize=always",
+    "MH91": "hso:lemmatize=always",
+    "Res95": "res:ic=semcor,smoothing=0,lemmatize=always",
+    "Lin98": "lin:ic=semcor,smoothing=0,lemmatize=always",
+    "JC97": "jcn:ic=semcor,smoothing=0,form=inverse,lemmatize=always",
+    "Les86": "lesk:text=gloss,lemmatize=always",
+    "Les86first": "lesk:text=lead",
+    "Gur05": "lesk:text=pseudo,lemmatize=always",
+    "MM99": "lesk:text=subtree,lemmatize=always",
+    "BP02": "extended-lesk:stop_words=true,stem=false,lemmatize=always",
+    "PP06": "gloss-vector:vectors=package,lemmatize=always",
+    "ZG07": "esa:text=gloss,lemmatize=always",
+    "GM07": "esa:text=full,min_words=100",
+    "GM07first": "esa:text=lead",
+    "NRD": "nrd",
+    "NGD": "ngd",
+    "NWD": "ngd",
+}
+_ON_A_WIKI = {
+    "Rad89": "path:relations=all,categories=all",
+    "JS03": "path:form=linear,categories=all",
+    "McH98": "path:form=linear,categories=all",
+    "LC98": "lch:relations=all,categories=all",
+    "WuP94": "wup:categories=all",
+    "Res95": "res:categories=all",
+    "Lin98": "lin:categories=all",
+    "JC97": "jcn:categories=all",
+    "Les86": "lesk:text=full",
+    "GM07": "esa:text=full,min_words=100,min_inlinks=6,min_outlinks=6",
+}
+_WITHOUT_COUNTS = {"Res95": "res:lemmatize=always", "Lin98": "lin:lemmatize=always", "JC97": "jcn:lemmatize=always"}
+_WITHOUT_GLOSSES = {"ZG07": "esa:text=pseudo,lemmatize=always"}
+
+
+def expansion(label: str, knowledge: Knowledge | None) -> str:
+    """What a preset stands for on a source, or on WordNet. A measure's name stands for itself."""
+    presets = dict(PRESETS)
+    if isinstance(knowledge, LexiconKnowledge):
+        presets |= {} if knowledge.lexicon.has_counts else _WITHOUT_COUNTS
+        presets |= {} if knowledge.views[0] == "gloss" else _WITHOUT_GLOSSES
+    elif isinstance(knowledge, WikiKnowledge):
+        presets |= _ON_A_WIKI
+        # The paper cut its searches short on the English Wikipedia only.
+        if label in ("Rad89", "LC98") and knowledge.analyzer.language == "en":
+            presets[label] += ",max_edges=5"
+    return presets.get(label, label)

@@ -1,0 +1,1 @@
+"""Wordnets, dictionaries, thesauri and taxonomies. Each format yields the same `LexiconRecords`."""
