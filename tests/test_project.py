@@ -14,7 +14,7 @@ from tiny_wiki import write_dump
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LAYERS = ["version", "errors", "core", "text", "store", "knowledge", "readers", "builder", "measures", "evaluation"]
-LAYERS += ["wiki", "source", "api", "__init__", "cli", "__main__"]
+LAYERS += ["wiki", "source", "api", "lab", "__init__", "cli", "__main__"]
 
 
 def examples(page, language):
@@ -28,6 +28,7 @@ def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     shutil.copytree(wiki.path, "wiki.kb")
     Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
     Path("animals.csv").write_text(examples(ROOT / "docs/lexicons.md", "csv"))
+    Path("my_model.py").write_text("def overlap(left, right):\n    return len(set(left) & set(right))\n")
     Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
     Path("ratings.csv").write_text("word1,word2,rating\ncar,bus,4\ncar,wheel,3\ncar,cat,1\n")
 

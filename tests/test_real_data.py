@@ -3,6 +3,8 @@
 import csv
 import random
 import shutil
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from accuracy import rank_agreement
 from nltk_peer import nltk_wordnet
 
 import semrel
-from semrel.evaluation.datasets import DATASETS, load_ratings
+from semrel.evaluation.datasets import DATASETS, load_dataset
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_agreement_with_wordnet_similarity(wordnet, data, name, preset, share):
 
 
 @pytest.mark.parametrize(
-    ("column", "preset", "least"), [("hso", "HSO98", 0.97), ("lesk", "BP02", 0.97), ("vector", "PP06", 0.85)]
+    ("column", "preset", "least"), [("hso", "HSO98", 0.97), ("lesk", "BP02", 0.97), ("vector", "PP06", 0.97)]
 )
 def test_rank_agreement_with_wordnet_similarity(wordnet, data, column, preset, least):
     assert rank_agreement(wordnet, data / "oracle/words_wns.tsv", column, preset)[0] >= least
@@ -85,6 +87,32 @@ def test_german_is_detected_and_its_nouns_are_found(data, tmp_path):
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_each_data_set_reads_alike_by_name_and_as_a_file(data, name):
-    named, as_file = load_ratings(name), load_ratings(data / "gold" / DATASETS[name].url.rpartition("/")[2])
-    assert len(named.ratings) == DATASETS[name].pairs
-    assert (named.left, named.right, named.ratings.tolist()) == (as_file.left, as_file.right, as_file.ratings.tolist())
+    named, dataset = load_dataset(name), DATASETS[name]
+    fields = ("targets", "candidates", "answers") if dataset.task == "word choice" else ("left", "right", "ratings")
+    assert len(getattr(named, fields[0])) == dataset.pairs
+    if not dataset.matrix:
+        as_file = load_dataset(data / "gold" / dataset.url.rpartition("/")[2])
+        assert [list(getattr(named, own)) for own in fields] == [list(getattr(as_file, own)) for own in fields]
+
+
+def test_the_wordnet_half_of_table_3(wordnet, data):
+    cells = semrel.reproduce(only=["2010-table3"]).records()
+    gaps = defaultdict(list)
+    for cell in cells:
+        if cell["source"] == "wordnet" and cell["column"].endswith("rho") and cell["row"] != "pairs used":
+            gaps[cell["row"] == "ZG07"].append(cell["ours"] - cell["published"])
+    assert len(gaps[False]) == 45
+    assert (np.abs(gaps[False]) <= 0.05).sum() >= 42
+    assert min(gaps[True]) >= -0.03
+
+
+def test_shuffling_the_candidates_changes_nothing(wordnet, data, tmp_path):
+    rng, lines = random.Random(0), []
+    for line in (data / "gold/rd_300.txt").read_text().splitlines():
+        target, *candidates, _ = line.split(":")
+        order = rng.sample(range(4), 4)
+        lines.append("\t".join([target, *(candidates[at] for at in order), str(order.index(0) + 1)]))
+    (tmp_path / "shuffled.txt").write_text("\n".join(lines))
+    first, second = semrel.evaluate([wordnet.measure("path")], ["rd-en", tmp_path / "shuffled.txt"]).choices
+    assert replace(second, dataset="rd-en") == first
+    assert first.ties > 10

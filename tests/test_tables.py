@@ -2,13 +2,14 @@
 
 from math import isnan
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import pearsonr, spearmanr
 
 import semrel
-from semrel.evaluation.ratings import read_ratings
+from semrel.evaluation.ratings import Reading, read_ratings
 from semrel.readers.tables import read_pairs
 
 ROWS = [("dog", "cat", 3.5), ("null", "NA", 1.0), ("Käse", "007", 0.25), ("nan", "true", 2.0), ("Tür", "Größe", 4.0)]
@@ -47,6 +48,8 @@ def saved(tmp_path, content):
         lines("{},{},{},a remark"),
         lines("{0},{1},{low},{high},{2}"),
         lines("{}-n {}-j {}"),
+        "this,that,rater1,rater2\n" + lines("{0},{1},{low},{high}"),
+        "id;word1;word2;S1;S2;S3;S4\n" + lines("{n};{0};{1};{low};;{high};NA"),
         "this,that,rater1,rater2,mean\n" + lines("{0},{1},{low},{high},{2}"),
         *(lines("{};{};{}").replace("\n", "\r\n").encode(codec) for codec in ("utf-8-sig", "utf-16", "cp1252")),
     ],
@@ -76,6 +79,39 @@ def test_doubt_and_damage_are_named(tmp_path, content, message):
         read_ratings(saved(tmp_path, content), "mine")
 
 
+def test_workbooks_are_read_and_written_with_text_as_text(tiny, cli, tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in [
+        ["Pilot"],
+        [],
+        [None, "word1", "word2", "rating"],
+        *([None, *row] for row in ROWS),
+        [None, "=1+1", "a", 1],
+    ]:
+        workbook.active.append(row)
+    workbook.active["B9"].data_type = "s"
+    workbook.create_sheet("notes").append(["Thanks to all"])
+    workbook.save(tmp_path / "in.xlsx")
+    ratings = read_ratings(tmp_path / "in.xlsx", "mine")
+    assert list(zip(ratings.left, ratings.right, ratings.ratings, strict=True)) == [*ROWS, ("=1+1", "a", 1)]
+    cli("score", "--pairs", tmp_path / "in.xlsx", "-s", tiny.path, "-m", "path", "-o", tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [sheet[place].value for place in ("C4", "B7", "E2")] == ["007", "=1+1", pytest.approx(1 / 3)]
+    assert sheet["B7"].data_type == "s"
+    workbook.create_sheet("more").append(["car", "bus", 3])
+    workbook.save(tmp_path / "in.xlsx")
+    with pytest.raises(semrel.InputError, match="several sheets"):
+        read_ratings(tmp_path / "in.xlsx", "mine")
+
+
+def test_raters_with_names_of_their_own_must_be_named(tmp_path):
+    path = saved(tmp_path, "word1,word2,Ann,Bo\n" + lines("{0},{1},{low},{high}"))
+    with pytest.raises(semrel.InputError, match="--raters 3,4"):
+        read_ratings(path, "mine")
+    for raters in (["ann", "Bo"], ["3-"], [3, 4]):
+        assert read_ratings(path, "mine", Reading(raters=raters)).ratings.tolist() == [rating for *_, rating in ROWS]
+
+
 def test_ratings_of_1_and_2_are_not_taken_for_column_names(tmp_path):
     ratings = read_ratings(saved(tmp_path, "car bus 1 3 2\ndog cat 2 4 3\nsun moon 0 2 1\n"), "mine")
     assert (ratings.left, ratings.ratings.tolist()) == (["car", "dog", "sun"], [2, 3, 1])
@@ -84,7 +120,7 @@ def test_ratings_of_1_and_2_are_not_taken_for_column_names(tmp_path):
 def test_columns_settle_doubt(tmp_path):
     path = saved(tmp_path, "who,this,that,day 1,day 2\n" + lines("ann,{},{},7,{}"))
     for columns in (["this", "that", "Day 2"], [2, 3, 5]):
-        assert read_ratings(path, "mine", columns).ratings.tolist() == [rating for *_, rating in ROWS]
+        assert read_ratings(path, "mine", Reading(columns)).ratings.tolist() == [rating for *_, rating in ROWS]
 
 
 @pytest.mark.parametrize(

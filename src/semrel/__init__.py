@@ -13,8 +13,12 @@ from semrel.version import __version__
 
 if TYPE_CHECKING:
     from semrel.api import build, fetch, load, score
-    from semrel.evaluation.report import Report, evaluate
+    from semrel.evaluation.dextract.sheet import Sheet
+    from semrel.evaluation.evaluating import evaluate
+    from semrel.evaluation.papers.reproduction import Reproduction
+    from semrel.evaluation.report import Report
     from semrel.knowledge.lexicon import Sense
+    from semrel.lab import dextract, reproduce
     from semrel.measures.base import Measure
     from semrel.measures.explanation import Explanation
     from semrel.measures.relevance import google_distance
@@ -36,24 +40,32 @@ __all__ = [
     "NotFoundError",
     "Page",
     "Report",
+    "Reproduction",
     "Section",
     "Sense",
+    "Sheet",
     "Source",
     "SourceError",
     "UsageError",
     "__version__",
     "build",
+    "dextract",
     "evaluate",
     "fetch",
     "google_distance",
     "load",
+    "reproduce",
     "score",
 ]
 
 # These import Numba, so they load on first use and `semrel --help` stays quick.
 _LAZY = {
     **dict.fromkeys(("build", "fetch", "load", "score"), "api"),
-    **dict.fromkeys(("Report", "evaluate"), "evaluation.report"),
+    **dict.fromkeys(("dextract", "reproduce"), "lab"),
+    "evaluate": "evaluation.evaluating",
+    "Report": "evaluation.report",
+    "Reproduction": "evaluation.papers.reproduction",
+    "Sheet": "evaluation.dextract.sheet",
     **dict.fromkeys(("Category", "Link", "Page", "Section"), "wiki.pages"),
     "CategoryGraph": "wiki.graph",
     "GraphStatistics": "wiki.statistics",

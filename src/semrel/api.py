@@ -32,7 +32,7 @@ def score(
     # Options may be lists, so they are part of the cache's key as text.
     key = (named, _revision(named), measure, repr(options))
     if (kept := _kept_measures.get(key)) is None:
-        kept = (source if isinstance(source, Source) else load(source)).measure(measure, **options)
+        kept = as_source(source).measure(measure, **options)
         if len(_kept_measures) >= _MOST_KEPT:
             _kept_measures.clear()
         _kept_measures[key] = kept
@@ -58,6 +58,10 @@ def _entry(source: PathLike) -> Entry | None:
     ):
         return None
     return entry
+
+
+def as_source(given: Source | PathLike) -> Source:
+    return given if isinstance(given, Source) else load(given)
 
 
 def load(source: PathLike = DEFAULT_SOURCE) -> Source:

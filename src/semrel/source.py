@@ -25,8 +25,8 @@ class Source(WikiAccess):
     def __init__(self, store: Store, name: str) -> None:
         self.name = name
         self.path: Path = store.path
-        self.language: str = store.manifest.get("language") or store.manifest["analyzer"]["language"]
         self._knowledge = knowledge_of(store, name)
+        self.language: str = self._knowledge.language
 
     def __repr__(self) -> str:
         return f"<source {self.name}>"

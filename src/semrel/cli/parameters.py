@@ -8,7 +8,7 @@ PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 _MEASURE_HELP = "A measure or preset, with any options: lin:ic=semcor,pos=n."
 
 
-def _split(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
+def split(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
     return None if text is None else [item.strip() for item in text.split(",")]
 
 
@@ -19,8 +19,8 @@ measures = click.option(
     "--measure", "-m", "measures", multiple=True, default=["related"], help=f"{_MEASURE_HELP} Repeatable."
 )
 columns = click.option(
-    "--columns", callback=_split, help="The two word columns, then any rating column, by name or number: 2,3."
+    "--columns", callback=split, help="The two word columns, then any rating column, by name or number: 2,3."
 )
 encoding = click.option("--encoding", help="The files' encoding, such as cp1252, if it is not detected rightly.")
-output = click.option("--output", "-o", type=PATH, help="Write to this .csv, .tsv or .json file.")
+output = click.option("--output", "-o", type=PATH, help="Write to this .csv, .tsv, .xlsx or .json file.")
 json = click.option("--json", is_flag=True, help="Print JSON.")

@@ -29,9 +29,9 @@ keep_wikitext = click.option("--keep-wikitext", is_flag=True, help="Keep each pa
 @keep_wikitext
 @shared.json
 def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) -> None:
-    """Build a source from a wiki's dump or your own documents.
+    """Build a source from a wiki's dump, lexicons or your own documents.
 
-    INPUTS are files or folders of documents, the files of a dump with any of its SQL tables, or WordNet's database.
+    INPUTS are files or folders of documents, the files of a dump with any of its SQL tables, or lexicons.
 
     Example: semrel build articles.jsonl -o articles.kb
     """

@@ -1,22 +1,22 @@
 """Word pairs with human ratings."""
 
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from semrel.core.arrays import Floats
 from semrel.errors import InputError, UsageError
-from semrel.readers.tables import Column, PairTable, as_number, plain_name, read_pairs
+from semrel.evaluation import statistics
+from semrel.evaluation.rating_columns import rater_and_round, rating_columns
+from semrel.readers.tables import Column, PairTable, as_number, read_pairs
 
-_RATING_NAME = re.compile(
-    r"(human |gold )?(mean|average|avg|score|rating|gold|goldstandard|human|value|sim|similarity|relatedness|simlex\d*)"
-    r"( score| rating)?"
-)
-_ID_NAME = re.compile(r"(pair |item |row )?(id|no|nr|number|index)|")
 _POS_SUFFIX = re.compile(r"(.+)-[nvjar]")
+_NOT_GIVEN = re.compile(r"|na|n/a|#n/a|nan|null|none|[-–—?.]", re.IGNORECASE)
+_POS_LETTERS = {"j": "a", "s": "a", "adj": "a", "adv": "r", "noun": "n", "verb": "v"}
 
 
 @dataclass(frozen=True)
@@ -25,67 +25,55 @@ class Ratings:
     left: list[str]
     right: list[str]
     ratings: Floats
+    language: str | None = None
+    pos: list[str] | None = None  # the letters of each pair's parts of speech
+    inter_agreement: float = math.nan
+    intra_agreement: float = math.nan
+    scores: dict[str, Floats] = field(default_factory=dict)  # from the columns that were asked for
 
 
-def read_ratings(
-    path: Path, name: str, columns: Sequence[Column] | None = None, encoding: str | None = None
-) -> Ratings:
-    """`columns` gives the two word columns and the rating column, where the file leaves doubt."""
-    if columns is not None and len(columns) not in (2, 3):
+@dataclass(frozen=True)
+class Reading:
+    """What settles how a user's file is read."""
+
+    columns: Sequence[Column] | None = None
+    raters: Sequence[Column] | None = None
+    encoding: str | None = None
+    scores: Sequence[str] = ()
+
+
+def read_ratings(path: Path, name: str, reading: Reading = Reading()) -> Ratings:
+    if reading.columns is not None and len(reading.columns) not in (2, 3):
         raise UsageError("columns names the two word columns and then the rating column, as in --columns 1,2,4")
-    table = read_pairs(path, columns, encoding=encoding)
-    column = table.place(columns[2]) if columns and columns[2:] else _rating_column(table)
-    left, right, ratings = table.column(table.left), table.column(table.right), []
-    for (line, cells), first, second, cell in zip(table.rows, left, right, table.column(column), strict=True):
+    table = read_pairs(path, reading.columns, encoding=reading.encoding)
+    left, right = table.column(table.left), table.column(table.right)
+    for (line, cells), first, second in zip(table.rows, left, right, strict=True):
         if not first or not second:
             raise InputError.at(path, line, "a word is missing")
-        if (rating := as_number(cell)) is None:
-            raise InputError.at(
-                path, line, f"the rating {cell!r:.40} is not a number" if cell else "the rating is missing"
-            )
         if table.header and table.delimiter == "," and "".join(cells[len(table.header) :]).strip():
             raise InputError.at(path, line, "more cells than the header has; a decimal comma needs quotes here")
-        ratings.append(rating)
+    scored = {column: table.place(column) for column in reading.scores}
+    mean, raters = rating_columns(table, reading.columns, reading.raters, set(scored.values()))
+    by_rater = np.array([numbers(table, column, "rating") for column in raters]).reshape(len(raters), len(left))
+    ratings = numbers(table, mean, "rating") if mean is not None else np.ma.masked_invalid(by_rater).mean(axis=0)
+    if len(unrated := np.flatnonzero(np.isnan(ratings := np.ma.filled(ratings, np.nan)))):
+        raise InputError.at(path, table.rows[unrated[0]][0], "the rating is missing")
+
+    tags = [table.column(column) for column in table.pos_columns()]
     if all(map(_POS_SUFFIX.fullmatch, left + right)):  # MEN's `berry-n`
+        tags = [[word[-1] for word in side] for side in (left, right)]
         left, right = [word[:-2] for word in left], [word[:-2] for word in right]
-    return Ratings(name, left, right, np.array(ratings))
+    pos = ["".join(_POS_LETTERS.get(tag.lower(), tag.lower()) for tag in own) for own in zip(*tags, strict=True)]
+    named = np.array([rater_and_round(table, column) for column in raters]).reshape(-1, 2)
+    scores = {str(column): numbers(table, place, "score") for column, place in scored.items()}
+    return Ratings(name, left, right, ratings, None, pos or None, *statistics.agreement(by_rater, *named.T), scores)
 
 
-def _rating_column(table: PairTable) -> int:
-    numeric = [column for column in table.numeric_columns() if column not in (table.left, table.right)]
-    if not numeric:
-        raise InputError(f"{table.path} has no column of ratings: each row needs two words and a number")
-    names = dict(enumerate(map(plain_name, table.header or ())))
-    if len(numeric) > 1:
-        numeric = [column for column in numeric if not _is_numbering(table, column, names.get(column))] or numeric
-    if len(numeric) > 1:
-        named = [column for column in numeric if _RATING_NAME.fullmatch(names.get(column, ""))]
-        numeric = named if len(named) == 1 else _mean_columns(table, numeric) or numeric
-    if len(numeric) > 1:
-        listed = ", ".join(names.get(column) or str(column + 1) for column in numeric[:8])
-        raise InputError(
-            f"cannot tell which column of {table.path} holds the ratings ({listed}):"
-            f" pass --columns, as in --columns {table.left + 1},{table.right + 1},{numeric[0] + 1}"
-        )
-    return numeric[0]
-
-
-def _is_numbering(table: PairTable, column: int, name: str | None) -> bool:
-    if name is not None and _ID_NAME.fullmatch(name):
-        return True
-    return column < min(table.left, table.right) and bool((np.diff(_values(table, column)) == 1).all())
-
-
-def _mean_columns(table: PairTable, numeric: list[int]) -> list[int]:
-    """The first or last column, if the others are single raters: it is their mean, or alone has fractions."""
-    values = np.ma.masked_invalid([_values(table, column) for column in numeric])
-    found = []
-    for column, own, others in ((numeric[0], values[0], values[1:]), (numeric[-1], values[-1], values[:-1])):
-        is_mean = np.ma.abs(own - others.mean(axis=0)).max() <= 0.051
-        if len(others) > 1 and (is_mean or (len(others) > 4 and (own % 1).any() and not (others % 1).any())):
-            found.append(column)
-    return found
-
-
-def _values(table: PairTable, column: int) -> Floats:
-    return np.array([as_number(cell) for cell in table.column(column)], np.float64)
+def numbers(table: PairTable, column: int, what: str) -> Floats:
+    """NaN for a cell that is empty or says so."""
+    cells = table.column(column)
+    values = np.array(list(map(as_number, cells)), np.float64)
+    for row in np.flatnonzero(np.isnan(values)).tolist():
+        if not _NOT_GIVEN.fullmatch(cells[row]):
+            raise InputError.at(table.path, table.rows[row][0], f"the {what} {cells[row]!r:.40} is not a number")
+    return values

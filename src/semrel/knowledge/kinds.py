@@ -4,9 +4,20 @@ from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.store.opening import Store
+from semrel.text.languages import analyzer_for
 
 _KINDS = {"corpus": Knowledge, "lexicon": LexiconKnowledge, "wikipedia": WikiKnowledge}
 
 
 def knowledge_of(store: Store, name: str) -> Knowledge:
     return _KINDS[store.manifest["kind"]](store, name)
+
+
+def reanalysed(knowledge: Knowledge, *, stem: bool, stop_words: bool) -> Knowledge:
+    """The same texts with or without stemming and the language's stop list, indexed in memory when needed."""
+    analyzer, store = analyzer_for(knowledge.language, stem, False, None if stop_words else []), knowledge.store
+    if analyzer == knowledge.analyzer:
+        return knowledge
+    arrays = {name: array for name, array in store.arrays.items() if not name.startswith("index.")}
+    manifest = {**store.manifest, "analyzer": analyzer.to_dict()}
+    return knowledge_of(Store(store.path, manifest, arrays, is_variant=True), knowledge.name)

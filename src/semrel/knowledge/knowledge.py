@@ -34,6 +34,7 @@ class Knowledge:
         arrays = store.arrays
         self.titles = Strings.stored(arrays, "concepts.titles")
         self.analyzer = Analyzer.from_dict(store.manifest["analyzer"])
+        self.language: str = store.manifest.get("language") or self.analyzer.language
         self.lexicon = Lexicon(arrays, store.manifest) if "words.slots" in arrays else None
         self.taxonomy = Taxonomy(arrays, store) if "taxonomy.nodes" in arrays else None
         # The text views, with the default first.

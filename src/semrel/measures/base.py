@@ -40,6 +40,7 @@ class Measure(ABC):
     summary: ClassVar[str]
     citation: ClassVar[str]
     needs: ClassVar[str]  # one of Knowledge.offers
+    family: ClassVar[str] = "vector"  # its type, in the papers' terms
     accepts: ClassVar[Mapping[str, Option]] = {}
     accepts_on_a_wiki: ClassVar[Mapping[str, Option]] = {}
 
@@ -48,7 +49,7 @@ class Measure(ABC):
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         accepted = self.accepted_on(knowledge)
         self._knowledge = knowledge
-        self.source = knowledge.name
+        self.source, self.language = knowledge.name, knowledge.language
         self.options = resolve(self.name, accepted, given)
         changed = [f"{name}={value}" for name, value in self.options.items() if value != accepted[name].default]
         self.label = f"{self.name}:{','.join(changed)}" if changed else self.name
@@ -118,6 +119,27 @@ class Measure(ABC):
         else:
             self._add_evidence(explanation)
         return explanation
+
+    def with_options(self, **options: object) -> "Measure":
+        """The same measure on the same source, with these options changed."""
+        return type(self)(self._knowledge, {**self.options, **options})
+
+    def restricted(self, pos: str) -> "Measure | None":
+        """To those parts of speech, if the source tells them apart. None if it can compare none of them."""
+        if not self._knowledge.has_glosses:
+            return self
+        assert isinstance(self._reader, Reader)
+        usable = [letter for letter in pos if letter in self._reader.pos]
+        return self.with_options(pos=usable) if usable else None
+
+    def has_entry(self, query: str) -> bool:
+        """Whether it has the input as a whole, and would not read it as a text."""
+        return isinstance(self._reader, Reader) and bool(self._reader.entry(query))
+
+    @property
+    def documents(self) -> int:
+        """How many texts it draws on, if the option `sample` can choose among them."""
+        return 0
 
     def prepare(self) -> None:  # noqa: B027
         """Compute now whatever the measure keeps beside the source, instead of on first use."""

@@ -45,7 +45,7 @@ class ExtendedLesk(SenseMeasure):
     name = "extended-lesk"
     summary = "Phrases that the glosses of two senses and their neighbours share"
     citation = "Banerjee and Pedersen 2002"
-    needs = "glosses"
+    needs, family = "glosses", "gloss"
     accepts = {"stop_words": flag(False), "stem": flag(True)}
 
     def __init__(self, knowledge: LexiconKnowledge, given: Mapping[str, object]) -> None:

@@ -1,7 +1,7 @@
 """A lexicon's glosses as sequences of numbered words, for the measures that need their order or their stop words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -27,7 +27,7 @@ class GlossTokens:
     """Row 3c + part has the tokens of a part of concept c. `words` spells each token."""
 
     def __init__(self, knowledge: LexiconKnowledge, *, stop_words: bool, stem: bool, phrases: bool = False) -> None:
-        """With `phrases`, words that together are an entry become one token."""
+        """With `phrases`, words that together are an entry become one token, and so do those around an apostrophe."""
         settings = stop_words, stem, phrases
         arrays = knowledge.store.derived("the words of glosses", settings, lambda: _tokens(knowledge, *settings))
         self.rows, self.words = Rows.stored(arrays, "tokens"), Strings.stored(arrays, "words")
@@ -53,7 +53,9 @@ def _tokens(knowledge: LexiconKnowledge, stop_words: bool, stem: bool, phrases: 
         [between.sub(f" {_MARK} ", text) for text in knowledge.column(name).tolist()]
         for name, between in _BETWEEN.items()
     ]
-    texts = chain.from_iterable(zip(*columns, strict=True))
+    texts: Iterable[str] = chain.from_iterable(zip(*columns, strict=True))
+    if phrases:
+        texts = (text.replace("'", "").replace(";", f" {_MARK} ") for text in texts)
     split = [tokens(f"{text.casefold()} {_MARK}") if text else [] for text in texts]
     if phrases:
         split = list(map(_phrase_joiner(knowledge), split))

@@ -80,7 +80,7 @@ class HirstStOnge(SenseMeasure):
     name = "hso"
     summary = "Short paths over typed relations, with few changes of direction"
     citation = "Hirst and St-Onge 1998, after Morris and Hirst 1991"
-    needs = "relations"
+    needs, family = "relations", "path"
     accepts = {"paths": choice(*_SHAPES)}
     _knowledge: LexiconKnowledge
 

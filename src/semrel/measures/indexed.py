@@ -87,6 +87,10 @@ class IndexMeasure(RowMeasure):
         return knowledge.has_glosses
 
     @property
+    def documents(self) -> int:
+        return self._size
+
+    @property
     @abstractmethod
     def _weighting(self) -> Weighting: ...
 

@@ -32,6 +32,7 @@ def _ic_source(given: Any) -> str:
 
 
 class InformationMeasure(TaxonomicMeasure):
+    family = "information content"
     accepts = {
         "ic": Option("intrinsic", "intrinsic, semcor, a corpus source or the path of an IC file", _ic_source),
         "smoothing": number(1.0, 0, 1e6),

@@ -25,7 +25,7 @@ class Lesk(SenseMeasure):
     name = "lesk"
     summary = "Words that two senses' glosses or articles share"
     citation = "Lesk 1986; on pseudo glosses, Gurevych 2005; on subtrees, Mihalcea and Moldovan 1999"
-    needs = "senses"
+    needs, family = "senses", "gloss"
     accepts = VIEW
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:

@@ -22,7 +22,7 @@ class LexiconPath(SenseMeasure):
     """Edges have no direction. A concept is next to all the senses of the content words in its definition."""
 
     name, summary, citation = Path.name, "Shortness of the path over relations or definitions", Path.citation
-    needs = "graph"
+    needs, family = "graph", "path"
     accepts = Path.accepts
     _knowledge: LexiconKnowledge
 

@@ -41,7 +41,7 @@ class Related(Measure):
     name = "related"
     summary = "The default: a blend of the best of walk, nrd and esa that the source supports"
     citation = "semrel"
-    needs = "text"
+    needs, family = "text", "blend"
     accepts = SELECTION
     accepts_on_a_wiki = WIKI_SELECTION
 
@@ -88,6 +88,10 @@ class Related(Measure):
 
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         return rescored(self, query, k) if self._parts is ON_A_GRAPH else super()._neighbours(query, k)
+
+    @property
+    def documents(self) -> int:
+        return max(member.documents for member in self._members)
 
     def prepare(self) -> None:
         for member in self._members:

@@ -28,7 +28,7 @@ _CACHED_PER_NODE = 16
 
 
 class TaxonomicMeasure(SenseMeasure):
-    needs = "taxonomy"
+    needs, family = "taxonomy", "path"
     accepts_on_a_wiki = {
         **SenseMeasure.accepts_on_a_wiki,
         "categories": choice("topical", "all"),

@@ -11,6 +11,8 @@ from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.measures.gloss_tokens import BOUNDARY, EXAMPLES, LEMMAS, GlossTokens, gloss_parts
 from semrel.text.grammar import grammar_of
 
+_MOST_USES_OF_A_CONTEXT = 1000  # the package's option `chigh`, at the value that fits its scores
+
 
 def association_vectors(knowledge: LexiconKnowledge, dimensions: int, *, augmented: bool) -> Arrays:
     """Positive pointwise mutual information between stems, at a length that gives rare words more say."""
@@ -37,13 +39,14 @@ def package_vectors(knowledge: LexiconKnowledge, dimensions: int, *, augmented: 
     forms.add(tokens.words)
     bases = forms.add(Strings.of(_base_form(word, knowledge.lexicon) for word in written))
     analyzer = knowledge.analyzer
-    ignored = analyzer.stop_words.difference(grammar_of(analyzer.language).verbs_and_adverbs.split())
+    ignored = frozenset(grammar_of(analyzer.language).closed_classes.split()) or analyzer.stop_words
     counts = np.array([not ignored.issuperset(form.split()) for form in forms.strings().tolist()])
     counts[BOUNDARY] = False
     words = tokens.rows.where(counts[tokens.rows.ids] & counts[bases[tokens.rows.ids]])
 
     own = parts.where(parts.values < LEMMAS).joined(words)
-    vectors, _, contexts = _cooccurrences(Rows.of(own.offsets, bases[own.ids], own.values), len(counts), dimensions)
+    counted = Rows.of(own.offsets, bases[own.ids], own.values)
+    vectors, _, contexts = _cooccurrences(counted, len(counts), dimensions, _MOST_USES_OF_A_CONTEXT)
     if augmented:
         neighbours = parts.where(parts.values > LEMMAS)
         owners = np.concatenate([parts.owners(), neighbours.owners()])
@@ -66,10 +69,11 @@ def _distinct(rows: Rows) -> Rows:
     return Rows.from_edges(rows.owners(), rows.ids, len(rows))
 
 
-def _cooccurrences(glosses: Rows, words: int, dimensions: int) -> tuple[Rows, Array, Array]:
-    """Each word's counts with the commonest words, every word's frequency, and those commonest words."""
+def _cooccurrences(glosses: Rows, words: int, dimensions: int, most: float = np.inf) -> tuple[Rows, Array, Array]:
+    """Each word's counts with the commonest words that occur at `most` times, all frequencies, and those words."""
     frequencies = glosses.count_columns(np.zeros(words, np.int64))
-    contexts = np.argsort(-frequencies, kind="stable")[:dimensions]
+    commonest = np.argsort(-frequencies, kind="stable")
+    contexts = commonest[frequencies[commonest] <= most][:dimensions]
     matrix = glosses.matrix(words)
     together = (matrix.T @ matrix[:, contexts]).tocsr()
     return Rows.of(together.indptr, together.indices, together.data.astype(np.float64)), frequencies, contexts

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from semrel.errors import InputError, UsageError
 from semrel.readers import files
+from semrel.readers.workbooks import is_workbook, workbook_lines
 from semrel.text.tokens import normalize
 
 # In order of preference, as a file's cells may well contain the later ones.
@@ -50,7 +51,19 @@ class PairTable:
         return [cells[column].strip() if column < len(cells) else "" for _, cells in self.rows]
 
     def numeric_columns(self) -> list[int]:
-        return _columns_of(self.rows[:_SAMPLE], numeric=True)
+        return _columns_of(self.rows[:: 1 + len(self.rows) // _SAMPLE], numeric=True)
+
+    def pos_columns(self) -> list[int]:
+        others = (
+            column
+            for column in _columns_of(self.rows[:_SAMPLE], numeric=False)
+            if column not in (self.left, self.right)
+        )
+        return [column for column in others if _holds_pos_tags(self.rows, column)]
+
+    @property
+    def width(self) -> int:
+        return max(len(cells) for _, cells in self.rows)
 
     def place(self, column: Column) -> int:
         return _place(self.path, column, self.header, self.rows)
@@ -63,9 +76,7 @@ def read_pairs(
     encoding: str | None = None,
 ) -> PairTable:
     """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
-    lines = table_lines(path, encoding)
-    delimiter = _find_delimiter(path, lines)
-    rows = _split(path, lines, delimiter)
+    delimiter, rows = read_rows(path, encoding)
     names = [plain_name(column) for column in columns or () if isinstance(column, str) and not column.isdecimal()]
     start, has_header = _find_start(rows[:_SAMPLE], names)
     has_header = has_header if header is None else header
@@ -84,8 +95,15 @@ def read_pairs(
     return PairTable(path, delimiter, heading, rows, left, right)
 
 
+def read_rows(path: Path, encoding: str | None) -> tuple[str, list[Row]]:
+    """The delimiter, and the rows that are not blank."""
+    lines = table_lines(path, encoding)
+    delimiter = "\t" if is_workbook(path) else _find_delimiter(path, lines)
+    return delimiter, _split(path, lines, delimiter)
+
+
 def table_lines(path: Path, encoding: str | None) -> list[str]:
-    lines = list(files.lines(path, encoding))
+    lines = workbook_lines(path) if is_workbook(path) else list(files.lines(path, encoding))
     for edge in (0, -1) if lines else ():
         if _NO_ROW.fullmatch(lines[edge]):
             lines[edge] = "\n"

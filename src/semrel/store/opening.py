@@ -31,12 +31,15 @@ class Store:
     path: Path
     manifest: Manifest
     arrays: Arrays
+    is_variant: bool = False  # of what is on disk, which must not take its derived arrays for its own
 
     def derived(self, what: str, settings: object, compute: Callable[[], Arrays]) -> Arrays:
         """Arrays that follow from the source and some settings: computed once, then kept beside the source.
 
         They go when the source is rebuilt or semrel changes. A read-only source computes them in each process.
         """
+        if self.is_variant:
+            return {name: frozen(array) for name, array in compute().items()}
         digest = hashlib.sha256(json.dumps([what, settings]).encode()).hexdigest()[:16]
         folder = self.path / self.manifest["generation"] / f"derived-{_code_revision()}-{digest}"
         with suppress(OSError, ValueError):

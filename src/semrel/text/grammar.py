@@ -16,7 +16,7 @@ class Grammar:
     respellings: list[list[str]] = field(default_factory=list)
     pos_hints: dict[str, str] = field(default_factory=dict)
     inflection_gloss: str = ""
-    verbs_and_adverbs: str = ""
+    closed_classes: str = ""
     thesaurus_marks: dict[str, str] = field(default_factory=dict)
 
     def guess_pos(self, word: str) -> str:
@@ -41,14 +41,14 @@ def morphology_of(language: str, *others: str, pos: str = "nvar") -> dict[str, A
         "suffix_rules": [
             [own, *rule.split(":")] for rules in ruled for own in rules if own in pos for rule in rules[own].split()
         ],
-        "dictionary": language if not grammar.suffix_rules and _has_dictionary(language) else None,
+        "dictionary": language if not grammar.suffix_rules and has_dictionary(language) else None,
         "endings": grammar.endings.split(),
         "compound_links": [link.split(":") for link in grammar.compound_links.split()],
         "respellings": grammar.respellings,
     }
 
 
-def _has_dictionary(language: str) -> bool:
+def has_dictionary(language: str) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return language in SUPPORTED_LANGUAGES

@@ -1,0 +1,1 @@
+"""DEXTRACT: a data set of word pairs from a corpus."""

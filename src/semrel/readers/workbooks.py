@@ -1,0 +1,47 @@
+"""Excel workbooks, as the lines of a table."""
+
+import csv
+import io
+import warnings
+import zipfile
+from pathlib import Path
+
+from semrel.errors import InputError
+from semrel.readers import files
+
+_LARGEST = 1 << 30  # bytes, unpacked
+
+
+def is_workbook(path: Path) -> bool:
+    if path.suffix.lower() in (".xls", ".ods", ".numbers") and not files.head(path, 4).isascii():
+        raise InputError(f"{path} is a spreadsheet that semrel cannot read: save it as .xlsx or .csv")
+    return path.is_file() and zipfile.is_zipfile(path)
+
+
+def workbook_lines(path: Path) -> list[str]:
+    """Of the one sheet that has a table, with tabs between the cells. A formula gives its saved value."""
+    from openpyxl import load_workbook
+
+    with files.reading(path, "it is no .xlsx workbook"), path.open("rb") as file, warnings.catch_warnings():
+        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > _LARGEST:
+            raise InputError(f"{path} unpacks to over the limit of {_LARGEST >> 30} GB: save it as .csv")
+        warnings.simplefilter("ignore")  # of styles and extensions
+        sheets = {}
+        for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # many programs state them wrongly
+            rows = [list(map(_text, row)) for row in sheet.iter_rows(values_only=True)]
+            if sheet.sheet_state == "visible" and any(sum(map(bool, row)) > 1 for row in rows):
+                sheets[sheet.title] = rows
+    if len(sheets) != 1:
+        found = f"tables on several sheets ({', '.join(sheets)}): save one by itself" if sheets else "no table"
+        raise InputError(f"{path} has {found}")
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(*sheets.values())
+    return io.StringIO(text.getvalue()).readlines()
+
+
+def _text(value: object) -> str:
+    """A spreadsheet turns the word `true` into a truth value."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else " ".join(str(value).split())
