@@ -15,6 +15,7 @@ demo: wordnet
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
 
 test: wordnet thesaurus .venv/dev.installed .venv/germanetpy.installed
+	@$(BIN)/semrel info hf:Xenova/all-MiniLM-L6-v2 > /dev/null || echo "The tests that need this model will skip."
 	$(BIN)/pytest
 
 lint: .venv/dev.installed
@@ -30,7 +31,8 @@ bench: wordnet .venv/bench.installed
 	$(BIN)/python benchmarks/recall.py
 	$(BIN)/python benchmarks/wiki_speed.py $(SHARED)/dumps
 
-accuracy: wordnet thesaurus
+accuracy: wordnet thesaurus .venv/all.installed
+	$(BIN)/python benchmarks/blends.py $(SHARED)
 	$(BIN)/python benchmarks/accuracy.py $(SHARED)
 
 wordnet: .venv/installed

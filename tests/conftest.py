@@ -10,6 +10,8 @@ import semrel
 from semrel.builder.catalogue import CATALOGUE
 from semrel.cli import main
 
+os.environ["HF_HUB_OFFLINE"] = "1"  # `make test` gets the model beforehand
+
 settings.register_profile(
     "semrel", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -70,6 +72,20 @@ def corpus_of(tmp_path_factory):
 @pytest.fixture(scope="session")
 def corpus(corpus_of):
     return corpus_of(DOCUMENTS)
+
+
+@pytest.fixture(scope="session")
+def combined(tiny, corpus, tmp_path_factory):
+    return semrel.combine([tiny, corpus], tmp_path_factory.mktemp("combined") / "combined.kb")
+
+
+@pytest.fixture(scope="session")
+def model(wordnet):
+    """Its store goes into the session's data folder."""
+    try:
+        return semrel.load("hf:Xenova/all-MiniLM-L6-v2")
+    except semrel.SourceError:
+        pytest.skip("Xenova/all-MiniLM-L6-v2 is not on this machine; `make test` gets it")
 
 
 @pytest.fixture(scope="session")

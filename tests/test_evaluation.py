@@ -129,6 +129,7 @@ def test_word_choice_lemmatises_for_a_function(saved):
         "dog;car;small puppy;bus;B\n;;;;\ncat;pet;run;sky;a\n",
         "My test\ndog,car,small puppy,bus,Small puppy\ncat,pet,run,sky,pet,\n",
         "Test 1\nid\ttarget\tanswer\ta\tb\tc\n7\tdog\tb\tcar\tsmall puppy\tbus\n8\tcat\ta\tpet\trun\tsky\n",
+        "answer,c,b,a,target,remark\n2.0,bus,small puppy,car,dog,seen\n1.0,sky,run,pet,cat,\n",
         "target,option 1,option 2,option 3,correct\ndog,car,small puppy,bus,2\ncat,pet,run,sky,1\n",
     ],
 )

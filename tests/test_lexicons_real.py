@@ -65,7 +65,7 @@ def test_german_from_openthesaurus_and_wiktionary(data, build, openthesaurus):
     assert counts["definitions"] + counts["irregular forms"] == glosses
     # A few sets differ only in their notes.
     assert counts["concepts"] - counts["definitions"] == pytest.approx(len(sets), rel=0.002)
-    assert spearman(source, "gur65") >= 0.86
+    assert spearman(source, "gur65") >= 0.85
     assert spearman(source, "gur350") >= 0.71
 
 

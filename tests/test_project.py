@@ -14,7 +14,7 @@ from tiny_wiki import write_dump
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LAYERS = ["version", "errors", "core", "text", "store", "knowledge", "readers", "builder", "measures", "evaluation"]
-LAYERS += ["wiki", "source", "api", "lab", "__init__", "cli", "__main__"]
+LAYERS += ["wiki", "source", "api", "lab", "combining", "__init__", "cli", "__main__"]
 
 
 def examples(page, language):

@@ -18,9 +18,9 @@ from semrel.measures.presets import PRESETS
 from semrel.measures.registry import MEASURES, measure_class
 
 NEEDS = {name: measure_class(name).needs for name in MEASURES}
-ON_TEXT = [name for name, needs in NEEDS.items() if needs == "text"]
-ON_A_LEXICON = [name for name, needs in NEEDS.items() if needs != "links"]
-ON_A_WIKI = [name for name, needs in NEEDS.items() if needs not in ("relations", "glosses")]
+ON_TEXT = [name for name, needs in NEEDS.items() if needs in ("anything", "text")]
+ON_A_LEXICON = [name for name, needs in NEEDS.items() if needs not in ("links", "vectors")]
+ON_A_WIKI = [name for name, needs in NEEDS.items() if needs not in ("relations", "glosses", "lexicon", "vectors")]
 ON_A_WIKI += ["Rad89", "lch:relations=all", "path:max_edges=2", "wup:articles=context", "esa:anchors=true"]
 VARIANTS = [
     "path:relations=all",
@@ -35,6 +35,7 @@ VARIANTS = [
 CASES = [(kind, name) for kind in ("wordnet", "tiny") for name in ON_A_LEXICON] + [("tiny", name) for name in VARIANTS]
 CASES += [("corpus", name) for name in ON_TEXT] + [("wiki", name) for name in ON_A_WIKI]
 CASES += [("dictionary", name) for name in ("related", "walk", "path", "lesk", "gloss-vector")]
+CASES += [("combined", "related"), ("combined", "similar")]
 WORDS = ["dog", "cat", "mice", "Cars", "run", "good", "bus", "Paris", "domestic dog", "wheel", "the", "xqzv", ""]
 SENSES = ["dog.n.01", "mouse#n#2", "run#v#1", "good.a.01", "cat#n"]
 ARTICLES = ["[[Dog]]", "mouse#n#2", "Dijkstra", "Zuse", "[[Mouse (computing)]]", "Orphan", "Loop 1", "barks"]
@@ -116,7 +117,7 @@ def test_1_nearest_is_sorted_and_gives_the_scores_of_score(case, query):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [case for case in CASES if case[0] != "wordnet" and case != ("wiki", "related")]
+    ("kind", "name"), [case for case in CASES if case[0] not in ("wordnet", "combined") and case != ("wiki", "related")]
 )
 def test_1_nearest_over_the_vocabulary_is_exhaustive(request, kind, name):
     measure = request.getfixturevalue(kind).measure(name)
@@ -146,7 +147,7 @@ def test_3_each_measure_declares_itself(case):
     assert isfinite(high)
     assert low < high
     assert measure.citation
-    assert measure.needs in {"taxonomy", "graph", "links", "text", "senses", "relations", "glosses"}
+    assert measure.needs in NEEDS.values()
 
 
 @pytest.mark.parametrize("name", [name for name in MEASURES if name not in ON_TEXT] + ["ZG07", "Lin98"])
@@ -200,7 +201,9 @@ def test_4_inflections_and_reading_options(on_wordnet):
     assert on_wordnet(case="exact").score("geese", "duck") > 0
 
 
-@pytest.mark.parametrize("name", [name for name in ON_A_LEXICON if NEEDS[name] not in ("text", "graph")])
+@pytest.mark.parametrize(
+    "name", [name for name in ON_A_LEXICON if NEEDS[name] not in ("anything", "lexicon", "text", "graph")]
+)
 @settings(max_examples=20)
 @given(pair=st.tuples(*[st.sampled_from(["bank", "run", "men", "chef", "policeman", "crane", "good", "Paris"])] * 2))
 def test_5_words_score_as_their_best_pair_of_senses(wordnet, name, pair):

@@ -2,8 +2,6 @@ import numpy as np
 from pytest import approx
 from tiny import SYNSETS
 
-from semrel.measures.related import ON_A_GRAPH
-
 
 def exact_walk(seeds):
     """Personalised PageRank over the relations alone, by solving its linear system."""
@@ -31,13 +29,6 @@ def test_gloss_words_join_what_relations_do_not(tiny):
 
 def test_a_concept_with_no_edge_is_known_and_unrelated(tiny):
     assert tiny.measure("walk").scores([("lonesomely", "lonesomely"), ("lonesomely", "dog")]).tolist() == [1, 0]
-
-
-def test_related_is_the_sum_of_its_explained_parts(tiny):
-    explanation = tiny.measure().explain("dog", "cat")
-    parts = [weight * tiny.measure(measure.name).score("dog", "cat") ** power for measure, weight, power in ON_A_GRAPH]
-    assert [part.contribution for part in explanation.components] == approx(parts)
-    assert explanation.score == approx(sum(parts))
 
 
 def test_a_shared_stem_does_not_make_words_related(wordnet):

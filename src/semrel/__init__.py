@@ -13,6 +13,7 @@ from semrel.version import __version__
 
 if TYPE_CHECKING:
     from semrel.api import build, fetch, load, score
+    from semrel.combining import combine
     from semrel.evaluation.dextract.sheet import Sheet
     from semrel.evaluation.evaluating import evaluate
     from semrel.evaluation.papers.reproduction import Reproduction
@@ -49,6 +50,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "build",
+    "combine",
     "dextract",
     "evaluate",
     "fetch",
@@ -62,6 +64,7 @@ __all__ = [
 _LAZY = {
     **dict.fromkeys(("build", "fetch", "load", "score"), "api"),
     **dict.fromkeys(("dextract", "reproduce"), "lab"),
+    "combine": "combining",
     "evaluate": "evaluation.evaluating",
     "Report": "evaluation.report",
     "Reproduction": "evaluation.papers.reproduction",

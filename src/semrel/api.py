@@ -4,18 +4,24 @@ import datetime
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry, Wiki, WordNet, entry_named
 from semrel.core import progress
 from semrel.core.arguments import as_list
 from semrel.errors import SourceError, UsageError, choices
+from semrel.knowledge.combined import Combined
+from semrel.knowledge.kinds import knowledge_of
+from semrel.knowledge.knowledge import Knowledge
 from semrel.measures.base import Measure
 from semrel.source import Source
-from semrel.store.opening import MANIFEST, open_store
+from semrel.store.opening import MANIFEST, Store, open_store
 
 PathLike = str | os.PathLike[str]
 
+_HUB = "hf:"
 _MOST_KEPT = 16
 _kept_measures: dict[object, Measure] = {}
 
@@ -45,7 +51,8 @@ def _revision(source: Source | PathLike) -> object:
         return None
     with suppress(OSError, TypeError):
         entry = _entry(source)
-        status = Path(entry.path if entry else source, MANIFEST).stat()
+        path = Path(entry.path if entry else source)
+        status = (path if path.is_file() else path / MANIFEST).stat()
         return status.st_ino, status.st_mtime_ns
     return None
 
@@ -65,9 +72,14 @@ def as_source(given: Source | PathLike) -> Source:
 
 
 def load(source: PathLike = DEFAULT_SOURCE) -> Source:
-    """Open a source by its name in the catalogue or by its folder. Only `wordnet` is fetched unasked."""
+    """Open a source by its name in the catalogue, its folder, `hf:MODEL`, or a file of word vectors.
+
+    Only `wordnet` and models are fetched unasked.
+    """
     if not isinstance(source, str | os.PathLike):
         raise UsageError(f"a source is a name or a path, not {type(source).__name__}")
+    if isinstance(source, str) and source.startswith(_HUB):
+        return _embedding(source)
     if entry := _entry(source):
         if entry.is_built:
             return _open(entry)
@@ -80,12 +92,49 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
             f"no source {str(source)!r}: give a built folder, or one of the names that `semrel sources` lists"
         )
     if not (path / MANIFEST).exists():
+        from semrel.builder.embeddings import is_model, vectors_store
         from semrel.readers.formats import describe_input
+        from semrel.readers.vectors import holds_vectors
 
+        if is_model(path):
+            return _embedding(str(source))
+        if path.is_file() and holds_vectors(path):
+            store = vectors_store(path)
+            return _source(replace(store, manifest={**store.manifest, "origin": str(path.resolve())}), str(source))
         raise SourceError(
             f"{source} is {describe_input(path)}, not a built source: run `semrel build {source} -o NAME.kb` first"
         )
-    return Source(open_store(path), str(source))
+    return _source(open_store(path), str(source))
+
+
+def _embedding(name: str, revision: str | None = None) -> Source:
+    from semrel.builder.embeddings import model_store
+
+    return _source(model_store(name.removeprefix(_HUB), revision), name)
+
+
+def _source(store: Store, name: str) -> Source:
+    if store.manifest["kind"] != "combined":
+        return Source(knowledge_of(store, name))
+    return Source(Combined(store, name, [_member(store, name, record) for record in store.manifest["inputs"]]))
+
+
+def _member(store: Store, whole: str, record: dict[str, Any]) -> Knowledge:
+    name, remedy = record["path"], "restore it, or run `semrel combine` again"
+    try:
+        if "copy" in record:
+            member = load(store.path / store.manifest["generation"] / record["copy"])
+        elif "places" in record:
+            places = [(store.path / place).resolve() for place in record["places"]]
+            member = load(next((place for place in places if place.exists()), places[-1]))
+        else:
+            member = _embedding(name, record["content_id"]) if name.startswith(_HUB) else load(name)
+    except SourceError as error:
+        raise SourceError(f"{whole} lacks its member {name} ({error}): {remedy}") from error
+    if "copy" not in record and member._knowledge.store.manifest["content_id"] != record["content_id"]:
+        raise SourceError(f"{name} has changed since it became a member of {whole}: {remedy}")
+    member._knowledge.name = name
+    return member._knowledge
 
 
 def build(
@@ -164,7 +213,7 @@ def fetch(name: str, *, force: bool = False, keep_wikitext: bool = False) -> Sou
 
 
 def _open(entry: Entry) -> Source:
-    return Source(open_store(entry.path, remedy=f"run `semrel fetch {entry.name}`"), entry.name)
+    return _source(open_store(entry.path, remedy=f"run `semrel fetch {entry.name}`"), entry.name)
 
 
 def _opens(entry: Entry) -> bool:

@@ -1,31 +1,27 @@
 """A source, as users see it."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from semrel.core.arguments import as_query
-from semrel.errors import UsageError
-from semrel.knowledge.kinds import knowledge_of
+from semrel.knowledge.combined import Combined
+from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import Sense
-from semrel.knowledge.reading import Reader, sense_syntax
+from semrel.knowledge.reading import Reader
 from semrel.knowledge.terms import TermReader, refuse_senses
-from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures import registry
 from semrel.measures.base import Measure
 from semrel.measures.options import READING, resolve
 from semrel.measures.presets import PRESETS
-from semrel.store.opening import Store
 from semrel.wiki.access import WikiAccess
 
 
 class Source(WikiAccess):
-    """A lexicon, a wiki or a corpus. Get one from `semrel.load` or `semrel.build`."""
+    """A lexicon, wiki, corpus or embedding, or several combined. Get one from `load`, `build` or `combine`."""
 
-    def __init__(self, store: Store, name: str) -> None:
-        self.name = name
-        self.path: Path = store.path
-        self._knowledge = knowledge_of(store, name)
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.name, self._knowledge = knowledge.name, knowledge
+        self.path: Path = knowledge.store.path
         self.language: str = self._knowledge.language
 
     def __repr__(self) -> str:
@@ -50,11 +46,17 @@ class Source(WikiAccess):
         On a lexicon the options are `pos`, `case` and `lemmatize`, as for a measure.
         """
         query, knowledge = as_query(query), self._knowledge
+        if isinstance(knowledge, Combined):
+            owner = knowledge.owner_of_sense(query)
+            knowing = (own for own in ([owner] if owner else knowledge.members) if owner or own.knows(query))
+            member = next(knowing, None) if owner or knowledge.knows(query) else None
+            return Source(member).senses(query, **(options if member.lexicon else {})) if member else []
         settings = resolve("senses", READING if knowledge.lexicon else {}, options)
-        reader = knowledge.reader(**settings) if options else self._reader
-        reader = self._reader_for(query, reader)
-        if isinstance(reader, TermReader):
+        reader = knowledge.reader_for(query, knowledge.reader(**settings) if options else knowledge.any_reader)
+        if not isinstance(reader, Reader):
             refuse_senses([query], self.name)
+            if not isinstance(reader, TermReader):
+                return [Sense(word, word) for word in reader.text(query).known if knowledge.knows(query)]
             index = knowledge.index()
             return [Sense(index.terms.strings[term], index.words[term]) for term in reader.rows([query]).ids]
         words = [query] if reader.entry(query) else text.known if (text := reader.text(query)).is_known else []
@@ -62,15 +64,7 @@ class Source(WikiAccess):
         return list({sense.name: sense for sense in reversed(senses)}.values())[::-1]
 
     def __contains__(self, query: object) -> bool:
-        if not isinstance(query, str):
-            return False
-        try:
-            reader = self._reader_for(query, self._reader)
-            if isinstance(reader, TermReader):
-                return not sense_syntax(query) and reader.text(query).is_known
-            return bool(reader.entry(query)) or reader.text(query).is_known
-        except UsageError:
-            return False
+        return isinstance(query, str) and self._knowledge.knows(query)
 
     def info(self) -> dict[str, Any]:
         """What the source holds, how its text was analysed, and what it was built from."""
@@ -80,7 +74,7 @@ class Source(WikiAccess):
             "name": self.name,
             **{
                 field: manifest[field]
-                for field in ("kind", "title", "root", "as_of", "other_languages", "warnings")
+                for field in ("kind", "title", "root", "as_of", "other_languages", "warnings", "blends", "fit")
                 if field in manifest
             },
             "language": self.language,
@@ -96,11 +90,3 @@ class Source(WikiAccess):
             "bytes": sum(array.nbytes for array in store.arrays.values()),
             **{field: manifest[field] for field in ("content_id", "format_version", "built_by")},
         }
-
-    @cached_property
-    def _reader(self) -> Reader | TermReader:
-        return self._knowledge.reader() if self._knowledge.lexicon else self._knowledge.term_reader
-
-    def _reader_for(self, query: str, reader: Reader | TermReader) -> Reader | TermReader:
-        knowledge = self._knowledge
-        return knowledge.reader_for(query, reader) if isinstance(knowledge, WikiKnowledge) else reader

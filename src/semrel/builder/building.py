@@ -72,6 +72,10 @@ def _writer_for(inputs: list[Input], settings: Settings) -> Callable[[list[Input
         return write_wiki
     if settings.for_wikis:
         raise UsageError(f"{next(iter(settings.for_wikis))} is for a wiki's dump, and {inputs[0].path} is none")
+    if "vectors" in formats:
+        from semrel.builder.vectors import write_vectors
+
+        return write_vectors
     if formats.isdisjoint(LEXICON_FORMATS):
         return _write_documents
     if other := next((given for given in inputs if given.format in READERS), None):

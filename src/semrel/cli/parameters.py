@@ -12,7 +12,9 @@ def split(context: click.Context, parameter: click.Parameter, text: str | None) 
     return None if text is None else [item.strip() for item in text.split(",")]
 
 
-source = click.option("--source", "-s", default="wordnet", help="A source's name, or a built folder.")
+source = click.option(
+    "--source", "-s", default="wordnet", help="A source's name, a built folder, hf:MODEL or a file of vectors."
+)
 sources = click.option("--source", "-s", "sources", multiple=True, default=["wordnet"], help="A source. Repeatable.")
 measure = click.option("--measure", "-m", default="related", help=_MEASURE_HELP)
 measures = click.option(

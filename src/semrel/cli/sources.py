@@ -1,5 +1,6 @@
-"""The commands build, fetch, sources, measures and info."""
+"""The commands build, combine, fetch, sources, measures and info."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,25 @@ def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) ->
     Example: semrel build articles.jsonl -o articles.kb
     """
     _summarize(semrel.build(inputs, output, **options).info(), json)
+
+
+@click.command()
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--output", "-o", required=True, type=shared.PATH, help="The folder to write.")
+@click.option("--fit", metavar="RATINGS", help="Adapt the weights to this data set or file of rated pairs.")
+@click.option("--measure", "-m", default="related", type=click.Choice(["related", "similar"]), help="The one to fit.")
+@shared.columns
+@click.option("--copy", is_flag=True, help="Copy the members into the folder, so that it stands alone.")
+@click.option("--language", help="The main one, if the members' differ.")
+@shared.json
+def combine(sources: tuple[str, ...], output: Path, json: bool, **options: Any) -> None:
+    """Make one source whose scores blend those of several.
+
+    SOURCES are names, built folders, hf:MODEL, or files of word vectors.
+
+    Example: semrel combine wordnet wiki.kb hf:Xenova/all-MiniLM-L6-v2 -o best.kb
+    """
+    _summarize(semrel.combine(sources, output, **options).info(), json)
 
 
 @click.command()
@@ -78,11 +98,22 @@ def _summarize(facts: dict[str, Any], json: bool) -> None:
         ("analysis", f"{' and '.join(steps) or 'whole words'}, {facts['stop_words']} stop words"),
         *((name.replace("_", " "), facts[name]) for name in ("as_of", "root") if facts.get(name)),
         *((name, f"{count:,}") for name, count in facts["counts"].items()),
+        *_weights(facts),
         ("measures", ", ".join(facts["measures"])),
         ("folder", f"{facts['path']} ({facts['bytes'] / 1e6:,.1f} MB)"),
         *(("WARNING", warning) for warning in facts.get("warnings", ())),
     ]
     out.write_table(None, rows)
+
+
+def _weights(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, parts in facts.get("blends", {}).items():
+        total = sum(part["weight"] for part in parts)
+        listed = zip(facts["inputs"], parts, strict=True)
+        yield name, ", ".join(f"{part['weight'] / total:.0%} {member['path']}" for member, part in listed)
+    if fit := facts.get("fit"):
+        figures = f"Spearman {fit['before']:.3f} before, and {fit['cross_validated']:.3f} in 5-fold cross-validation"
+        yield "fit", f"{fit['measure']} to {fit['ratings']} ({fit['covered']} of {fit['pairs']} pairs known): {figures}"
 
 
 @click.command()
@@ -136,4 +167,4 @@ def measures(source: str | None, json: bool) -> None:
     out.write_records(records, json)
 
 
-COMMANDS = (build, fetch, info, sources, measures)
+COMMANDS = (build, combine, fetch, info, sources, measures)

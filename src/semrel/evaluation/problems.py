@@ -11,6 +11,7 @@ from semrel.text.tokens import key
 
 _ANSWER = re.compile(r"(correct|right|gold)( answer| option| choice)?|answer|solution|key|antwort|lösung")
 _ID = re.compile(r"(problem |item |question )?(id|no|nr|number)|")
+_CANDIDATE = re.compile(r"(option|candidate|choice|alternative|c)? ?([a-z]|\d+)")
 _TARGET = {"target", "question", "cue", "prompt", "zielwort"}
 _ROWS_ABOVE_DATA = 10
 _CANDIDATES_TO_TELL_BY = 3
@@ -59,11 +60,22 @@ def _rows(path: Path, encoding: str | None) -> list[tuple[int, list[str]]]:
         answers = [at for at, own in enumerate(names) if _ANSWER.fullmatch(own)]
         is_no_problem = _answer(_trimmed(cells)) is None or not _TARGET.isdisjoint(names[:2])
         if len(answers) == 1 and is_no_problem and sum(map(bool, names)) > 3:
-            order = [at for at, own in enumerate(names) if at not in answers and not _ID.fullmatch(own)] + answers
+            order = _target_and_candidates(names, answers[0]) + answers
             return [(line, [[*own, *[""] * len(names)][at] for at in order]) for line, own in rows[place + 1 :]]
     rows = [(line, _trimmed(cells)) for line, cells in rows if not cells[0].startswith("#")]
     titles = next((place for place, (_, cells) in enumerate(rows[:_ROWS_ABOVE_DATA]) if len(cells) > 2), 0)
     return rows[titles:]
+
+
+def _target_and_candidates(names: list[str], answer: int) -> list[int]:
+    """Candidates that are named as such come in the order of their names, and then no other column is one."""
+    others = [at for at, name in enumerate(names) if at != answer and not _ID.fullmatch(name)] or [answer]
+    target = next((at for at in others if names[at] in _TARGET), others[0])
+    named = sorted(
+        (at for at in others if at != target and _CANDIDATE.fullmatch(names[at])),
+        key=lambda at: (len(names[at]), names[at]),
+    )
+    return [target, *(named if len(named) > 1 else (at for at in others if at != target))]
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -74,6 +86,7 @@ def _answer(cells: list[str]) -> int | None:
     if len(cells) < 4 or not cells[0] or not cells[-1]:
         return None
     candidates, given = list(map(key, cells[1:-1])), key(cells[-1]).strip("()")
+    given = given if given in candidates or (number := as_number(given)) is None else f"{number:g}"
     for names in (candidates, [str(at + 1) for at in range(len(candidates))], list(ascii_lowercase[: len(candidates)])):
         if given in names and candidates[names.index(given)]:
             return names.index(given)

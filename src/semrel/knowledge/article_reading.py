@@ -23,6 +23,8 @@ def link_to(title: str) -> str:
 
 
 class ArticleReader(Reader):
+    _may_build_words = False  # a wiki has the words of its text
+
     def __init__(self, articles: Articles, lexicon: Lexicon, analyzer: Analyzer, *settings: str) -> None:
         super().__init__(lexicon, analyzer, *settings)
         self._articles = articles

@@ -1,12 +1,14 @@
 """The kinds of source."""
 
+from semrel.knowledge.embeddings import Model, WordVectors
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.store.opening import Store
 from semrel.text.languages import analyzer_for
 
-_KINDS = {"corpus": Knowledge, "lexicon": LexiconKnowledge, "wikipedia": WikiKnowledge}
+_KINDS: dict[str, type[Knowledge]] = {"corpus": Knowledge, "lexicon": LexiconKnowledge, "wikipedia": WikiKnowledge}
+_KINDS |= {"vectors": WordVectors, "model": Model}
 
 
 def knowledge_of(store: Store, name: str) -> Knowledge:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, Floats, section
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
+from semrel.errors import UsageError
 from semrel.knowledge.index import Index
 from semrel.knowledge.indexing import index_texts
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense
-from semrel.knowledge.reading import Reader
+from semrel.knowledge.reading import Reader, Text, sense_syntax
 from semrel.knowledge.taxonomy import Taxonomy
 from semrel.knowledge.terms import TermReader
 from semrel.store.opening import Store
@@ -24,8 +25,18 @@ TEXTS_PER_BATCH = 20_000
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
+class Reads(Protocol):
+    """What any reader of inputs does."""
+
+    def text(self, query: str) -> Text: ...
+
+    def family(self, query: str) -> set[str]: ...
+
+    def vocabulary(self) -> Strings: ...
+
+
 class Knowledge:
-    """A corpus, whose numbered concepts are documents. A lexicon and a wiki extend it."""
+    """A corpus, whose numbered concepts are documents. The other kinds of source extend it."""
 
     has_glosses = False  # whether its index terms are the entries of its lexicon
 
@@ -45,7 +56,7 @@ class Knowledge:
     def offers(self) -> set[str]:
         """What measures can need."""
         has = {"text": True, "senses": self.lexicon is not None, "taxonomy": self.taxonomy is not None}
-        return {need for need, present in has.items() if present}
+        return {"anything", *(need for need, present in has.items() if present)}
 
     def column(self, name: str) -> Strings:
         """A string for each concept: `texts` in a corpus; `ids`, `lemmas`, `definitions` or `examples`."""
@@ -62,6 +73,36 @@ class Knowledge:
     @cached_property
     def term_reader(self) -> TermReader:
         return TermReader(self.index(), self.index_analyzer)
+
+    @property
+    def any_reader(self) -> Reads:
+        """With the default options."""
+        return self._default_reader
+
+    @cached_property
+    def _default_reader(self) -> Reader | TermReader:
+        return self.reader() if self.lexicon else self.term_reader
+
+    def reader_for(self, query: str, reader: Reads) -> Reads:
+        return reader
+
+    def knows(self, query: str) -> bool:
+        try:
+            reader = self.reader_for(query, self.any_reader)
+            if isinstance(reader, Reader):
+                return bool(reader.entry(query)) or reader.text(query).is_known
+            return not sense_syntax(query) and reader.text(query).is_known
+        except UsageError:
+            return False
+
+    def common_words(self, count: int) -> list[str]:
+        """The commonest first."""
+        index = self.index()
+        words = index.words.take(np.argsort(-index.postings.lengths(), kind="stable")[: 4 * count]).tolist()
+        return [word for word in self.plain_words(words) if self.knows(word)][:count]
+
+    def plain_words(self, words: list[str]) -> list[str]:
+        return [word for word in words if word.isalpha() and len(word) > 2 and not self.analyzer.is_stop_word(word)]
 
     def vocabulary_senses(self, reader: Reader) -> Rows:
         """The senses of each word of the reader's vocabulary."""

@@ -43,7 +43,12 @@ class LexiconKnowledge(Knowledge):
 
     @property
     def offers(self) -> set[str]:
-        has = {"graph": True, "relations": bool(self.relations.names), "glosses": self._definitions > 0}
+        has = {
+            "lexicon": True,
+            "graph": True,
+            "relations": bool(self.relations.names),
+            "glosses": self._definitions > 0,
+        }
         return super().offers | {need for need, present in has.items() if present}
 
     @cached_property

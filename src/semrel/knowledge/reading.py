@@ -14,8 +14,10 @@ from semrel.core.strings import Strings
 from semrel.core.stringtable import MISSING
 from semrel.errors import UsageError
 from semrel.knowledge.compounds import Compounds
+from semrel.knowledge.derivations import Derivations
 from semrel.knowledge.lexicon import NO_ENTRY, PARTS_OF_SPEECH, POS_NAMES, Lexicon
 from semrel.text.analyzer import Analyzer
+from semrel.text.grammar import grammar_of
 from semrel.text.tokens import key, spelling, tokens
 
 _SENSE_SYNTAX = re.compile(
@@ -26,6 +28,7 @@ _SENSE_SYNTAX = re.compile(
 # A form that is a word of its own also stands for a base form tagged this often, and this many times as often.
 _DOMINANT = 5
 _LONGEST_PHRASE = 4
+_SHORTEST_CLOSED_COMPOUND = 8
 _LONGEST_ENTRY = 200  # characters
 
 
@@ -47,6 +50,8 @@ def sense_syntax(query: str) -> re.Match[str] | None:
 class Reader:
     """Applies the rules of docs/inputs.md under one choice of `pos`, `case` and `lemmatize`."""
 
+    _may_build_words = True
+
     def __init__(
         self,
         lexicon: Lexicon,
@@ -67,7 +72,12 @@ class Reader:
         self.text = lru_cache(1 << 8)(self._read_text)
         self._any_base = lru_cache(1 << 15)(self._find_any_base)
         self._entry = lru_cache(1 << 15)(self._find_entry)
-        self._compounds = Compounds(lexicon.compound_links, self._senses_as_a_part)
+        grammar = grammar_of(lexicon.languages[self._language] if lexicon.languages else analyzer.language)
+        self._derivations = Derivations(grammar, lambda word: self._senses_as_a_part(word, False) > 0)
+        self._builds_words = (
+            self._may_build_words and lemmatize == "auto" and bool(self._derivations or lexicon.compound_links)
+        )
+        self._compounds = Compounds(lexicon.compound_links or [("", "")], self._senses_as_a_part)
 
     def rows(self, queries: Sequence[str]) -> Rows:
         """Each query's usable senses. A text's row is empty."""
@@ -89,8 +99,8 @@ class Reader:
         return [sense for sense in self.entry(query) if self._usable[self.lexicon.pos[sense]]]
 
     def may_be_text(self, query: str) -> bool:
-        """A quick test that every text passes. So does a compound that is read as its parts."""
-        return bool(self.lexicon.compound_links) or not (query.isascii() and query.isalnum())
+        """A quick test that every text passes. So does a word that is read as its parts."""
+        return self._builds_words or not (query.isascii() and query.isalnum())
 
     def names_sense(self, query: str) -> bool:
         return sense_syntax(query) is not None
@@ -109,10 +119,25 @@ class Reader:
                 length = self._phrase_length(words[start : start + _LONGEST_PHRASE])
                 phrase = " ".join(words[start : start + length])
                 phrase = phrase if self._exact_case else phrase.lower()
-                parts = (phrase,) if self.entry(phrase) else self._compounds.split(phrase)
+                parts = (phrase,) if self.entry(phrase) else self._parts(phrase)
                 (text.known if parts else text.unknown).extend(parts or [phrase])
             start += length
         return text
+
+    def _parts(self, word: str) -> tuple[str, ...]:
+        """Of a word that is not listed: the one that it is derived from, or those that it is a compound of."""
+        if not self._builds_words:
+            return ()
+        derived, parts = self._derivations.find(word.lower()), self._compounds.split(word)
+        # Where compounds are mostly written apart, short parts in one word are mostly chance.
+        if not self.lexicon.compound_links and (len(parts) > 2 or len(word) < _SHORTEST_CLOSED_COMPOUND):
+            parts = ()
+        return (derived.base,) if derived and len(derived.base) >= max(map(len, parts), default=0) else parts
+
+    def is_negation(self, query: str) -> bool:
+        """Whether it is read as the word that it negates."""
+        derived = self._derivations.find(key(query)) if self._builds_words and not self.entry(query) else None
+        return bool(derived and derived.is_negated and self.text(query).known == [derived.base])
 
     def _senses_as_a_part(self, word: str, may_be_inflected: bool) -> int:
         """Stop words and abbreviations make no compounds."""

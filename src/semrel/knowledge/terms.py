@@ -62,4 +62,4 @@ class TermReader:
 
 def refuse_senses(queries: Sequence[str], source: str) -> None:
     if named := next(filter(sense_syntax, queries), None):
-        raise UsageError(f"{named!r} names a sense, but {source} is a corpus and has none: give the word alone")
+        raise UsageError(f"{named!r} names a sense, but {source} has none: give the word alone")

@@ -12,10 +12,9 @@ from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.knowledge.article_reading import ArticleReader, link_to
 from semrel.knowledge.index import Index
-from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.knowledge import Knowledge, Reads
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, Lexicon, Sense
 from semrel.knowledge.reading import Reader
-from semrel.knowledge.terms import TermReader
 from semrel.knowledge.wiki import Articles, Categories, Mention, giant_size
 from semrel.store.opening import Store
 from semrel.text.titles import Titles
@@ -44,10 +43,10 @@ class WikiKnowledge(Knowledge):
     def reader(self, pos: str = PARTS_OF_SPEECH, case: str = "any", lemmatize: str = "auto") -> ArticleReader:
         return ArticleReader(self.articles, self.lexicon, self.analyzer, pos, case, lemmatize)
 
-    def reader_for(self, query: str, titles: Reader | TermReader) -> Reader | TermReader:
+    def reader_for(self, query: str, reader: Reads) -> Reads:
         """What is no title is read as words of the text, if it is known as that."""
-        is_text = isinstance(titles, Reader) and not titles.entry(query) and self.term_reader.text(query).is_known
-        return self.term_reader if is_text else titles
+        is_text = isinstance(reader, Reader) and not reader.entry(query) and self.term_reader.text(query).is_known
+        return self.term_reader if is_text else reader
 
     def gloss(self, concept: int) -> str:
         return f"{self.titles[concept]}\n{self.column('leads')[concept]}"

@@ -14,12 +14,11 @@ from semrel.core.arguments import as_queries, as_query, numbered_pairs
 from semrel.core.arrays import Array, Floats
 from semrel.core.strings import Strings
 from semrel.errors import UsageError
-from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.knowledge import Knowledge, Reads
 from semrel.knowledge.reading import Reader
-from semrel.knowledge.terms import TermReader
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.describing import describe
-from semrel.measures.explanation import Explanation
+from semrel.measures.explanation import Explanation, Reading
 from semrel.measures.options import READING, Option, resolve
 
 _LARGEST_MATRIX = 2**31  # cells; 16 GB
@@ -44,7 +43,7 @@ class Measure(ABC):
     accepts: ClassVar[Mapping[str, Option]] = {}
     accepts_on_a_wiki: ClassVar[Mapping[str, Option]] = {}
 
-    _reader: Reader | TermReader
+    _reader: Reads
 
     def __init__(self, knowledge: Knowledge, given: Mapping[str, object]) -> None:
         accepted = self.accepted_on(knowledge)
@@ -111,7 +110,7 @@ class Measure(ABC):
     def explain(self, left: str, right: str) -> Explanation:
         """The score, how the inputs were read, and the senses, path or shared concepts behind it."""
         score = self.score(left, right)
-        readings = [describe(query, self._reader_for(query), self._knowledge) for query in map(as_query, (left, right))]
+        readings = [self._reading(as_query(query)) for query in (left, right)]
         explanation = Explanation(self.label, self.source, score, readings[0], readings[1])
         if math.isnan(score):
             problems = dict.fromkeys(reading.problem for reading in readings if reading.problem)
@@ -148,8 +147,11 @@ class Measure(ABC):
     def _vocabulary(self) -> Strings:
         return self._reader.vocabulary()
 
-    def _reader_for(self, query: str) -> Reader | TermReader:
+    def _reader_for(self, query: str) -> Reads:
         return self._reader
+
+    def _reading(self, query: str) -> Reading:
+        return describe(query, self._reader_for(query), self._knowledge)
 
     def _family(self, query: str) -> set[str]:
         return self._reader.family(query)

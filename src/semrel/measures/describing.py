@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.knowledge import Knowledge, Reads
 from semrel.knowledge.lexicon import PARTS_OF_SPEECH, POS_NAMES
 from semrel.knowledge.reading import Reader, Text
 from semrel.knowledge.spelling import near_spellings
@@ -14,7 +14,7 @@ from semrel.measures.explanation import Reading
 _SUGGESTIONS = 5
 
 
-def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> Reading:
+def describe(query: str, reader: Reads, knowledge: Knowledge) -> Reading:
     if isinstance(reader, Reader) and reader.entry(query):
         return _describe_entry(query, reader, knowledge)
     text = reader.text(query)
@@ -33,6 +33,8 @@ def describe(query: str, reader: Reader | TermReader, knowledge: Knowledge) -> R
         return Reading(query, "unknown", ignored=ignored, problem=problem, suggestions=suggestions)
     reading = Reading(query, "text" if len(text.known) + len(text.unknown) > 1 else "word", words, ignored=ignored)
     if isinstance(reader, Reader):
+        if len(whole := knowledge.analyzer.content_words(query)) == 1 and not reader.entry(whole[0]):
+            reading.kind = "parts"
         reading.words = [word for word in words if reader.senses(word)]
         reading.ignored += [word for word in words if not reader.senses(word)]
         if not reading.words:
@@ -67,12 +69,12 @@ def _why_unknown(query: str, text: Text, source: str) -> str:
     return f"{source} knows only {len(text.known)} of the {total} content words of {query!r}"
 
 
-def _near_spellings(word: str, reader: Reader | TermReader) -> list[str]:
+def _near_spellings(word: str, reader: Reads) -> list[str]:
     found = near_spellings(word, reader.vocabulary(), 4 * _SUGGESTIONS)
     return [near for near in found if near != word and reader.text(near).is_known][:_SUGGESTIONS]
 
 
-def _about_the_page(query: str, knowledge: WikiKnowledge, reader: Reader | TermReader) -> str | None:
+def _about_the_page(query: str, knowledge: WikiKnowledge, reader: Reads) -> str | None:
     """Why a title that is in the dump is of no use to the reader."""
     page = knowledge.articles.find(query)
     if page < 0:

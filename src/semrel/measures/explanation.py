@@ -27,7 +27,7 @@ class Reading:
     """How one input was read."""
 
     query: str
-    kind: str  # sense, word, text or unknown
+    kind: str  # sense, word, parts, text or unknown
     words: list[str] = field(default_factory=list)
     senses: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
@@ -35,7 +35,9 @@ class Reading:
     suggestions: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        parts = [f"{self.kind} {', '.join(self.words)}".strip()]
+        parts = [
+            f"{'not listed, so built from' if self.kind == 'parts' else self.kind} {', '.join(self.words)}".strip()
+        ]
         if self.kind == "word" and self.senses:
             parts.append(f"{len(self.senses)} sense{'s' if self.senses[1:] else ''}")
         if self.ignored:

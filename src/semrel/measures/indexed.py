@@ -15,7 +15,7 @@ from semrel.core.merging import merge
 from semrel.core.sparse import Rows
 from semrel.errors import UsageError
 from semrel.knowledge.index import Weighting
-from semrel.knowledge.knowledge import Knowledge
+from semrel.knowledge.knowledge import Knowledge, Reads
 from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.reading import Reader, sense_syntax
 from semrel.knowledge.terms import TermReader, refuse_senses
@@ -164,7 +164,7 @@ class IndexMeasure(RowMeasure):
     def _articles(self) -> Reader | None:
         return self._knowledge.reader() if isinstance(self._knowledge, WikiKnowledge) else None
 
-    def _reader_for(self, query: str) -> Reader | TermReader:
+    def _reader_for(self, query: str) -> Reads:
         return self._articles if self._articles and self._articles.names_sense(query) else self._reader
 
     def _article_text(self, query: str, reader: Reader) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from importlib import import_module
 
 from semrel.errors import UsageError, choices
+from semrel.knowledge.combined import Combined
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon_knowledge import LexiconKnowledge
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
@@ -14,6 +15,7 @@ from semrel.measures.presets import PRESETS, expansion
 # Each is imported when it is asked for, which keeps a command quick to start.
 MEASURES = {
     "related": "related.Related",
+    "similar": "related.Similar",
     "path": "paths.Path",
     "lch": "paths.LeacockChodorow",
     "wup": "wup.WuPalmer",
@@ -29,9 +31,14 @@ MEASURES = {
     "ngd": "relevance.NormalizedGoogleDistance",
     "wlm": "wlm.WikipediaLinkMeasure",
     "walk": "walk.Walk",
+    "embedding": "embedding.Embedding",
 }
-_ON_A_WIKI = {**MEASURES, "related": "wiki_related.WikiRelated", "walk": "wiki_walk.WikiWalk"}
+_ON_A_WIKI = {**MEASURES, "walk": "wiki_walk.WikiWalk"}
+_COMBINED = {"related": "combination.CombinedRelated", "similar": "combination.CombinedSimilar"}
 _NEEDS = {
+    "text": "documents or glosses",
+    "lexicon": "a lexicon",
+    "vectors": "a model or word vectors",
     "taxonomy": "a taxonomy",
     "graph": "a graph",
     "links": "links between articles",
@@ -58,6 +65,8 @@ def measure_class(
     name: str, knowledge: Knowledge | None = None, options: Mapping[str, object] | None = None
 ) -> type[Measure]:
     place = (_ON_A_WIKI if isinstance(knowledge, WikiKnowledge) else MEASURES)[name]
+    if isinstance(knowledge, Combined):
+        place = _COMBINED.get(name, place)
     if name == "path" and isinstance(knowledge, LexiconKnowledge):
         relations = (options or {}).get("relations") or ("is-a" if knowledge.taxonomy else "all")
         place = place if str(relations).lower() == "is-a" else "lexicon_paths.LexiconPath"
@@ -82,22 +91,31 @@ def _lacking(name: str, options: Mapping[str, object], knowledge: Knowledge) -> 
     needs = measure_class(name, knowledge, options).needs
     if needs not in knowledge.offers:
         return _NEEDS[needs]
-    view = str(options.get("text") or knowledge.views[0]).lower()
-    return None if view in knowledge.views else f"the text view {view!r}"
+    view = str(options.get("text") or "").lower()
+    return None if not view or view in knowledge.views else f"the text view {view!r}"
 
 
 def runs_on(specification: str, knowledge: Knowledge) -> bool:
+    knowledge = _provider(specification, knowledge)
     return _lacking(*_expand(specification, knowledge)[1:], knowledge) is None
 
 
+def _provider(specification: str, knowledge: Knowledge) -> Knowledge:
+    """On a combined source, a measure that is no blend runs on the first member that supports it."""
+    if not isinstance(knowledge, Combined) or _expand(specification, knowledge)[1] in _COMBINED:
+        return knowledge
+    return next((member for member in knowledge.members if runs_on(specification, member)), knowledge)
+
+
 def create(knowledge: Knowledge, specification: str, options: Mapping[str, object]) -> Measure:
+    knowledge = _provider(specification, knowledge)
     label, name, settings = _expand(specification, knowledge)
     settings |= options
     if lacking := _lacking(name, settings, knowledge):
         supported = ", ".join(other for other in MEASURES if runs_on(other, knowledge))
         raise UsageError(
             f"{label} needs {lacking}, which {knowledge.name} lacks; it supports {supported}"
-            f" (text views: {', '.join(knowledge.views)})"
+            + f" (text views: {', '.join(knowledge.views)})" * bool(knowledge.views)
         )
     measure = measure_class(name, knowledge, settings)(knowledge, settings)
     if label.lower() == specification.lower() and not options:

@@ -134,7 +134,7 @@ class RowMeasure(Measure):
         encoded, places = self._encoded([left, right])
         (first, first_values), (second, second_values) = (encoded.rows[place] for place in places)
         concepts, in_first, in_second = np.intersect1d(first, second, assume_unique=True, return_indices=True)
-        overlap = first_values[in_first] * second_values[in_second]
+        overlap = np.maximum(first_values[in_first] * second_values[in_second], 0)
         shown = [place for place in np.argsort(-overlap, kind="stable")[:SHARED_SHOWN] if overlap[place] > 0]
         described = map(self._knowledge.describe, concepts[shown].tolist())
         return [

@@ -18,7 +18,7 @@ from semrel.knowledge.reading import Reader
 from semrel.measures.base import Measure, settled
 from semrel.measures.cache import Encoded
 from semrel.measures.explanation import Explanation
-from semrel.measures.options import flag
+from semrel.measures.options import choice, flag
 from semrel.measures.pagerank import PageRank
 from semrel.measures.products import Semiring
 from semrel.measures.rows import RowMeasure
@@ -27,6 +27,7 @@ from semrel.measures.texts import find_texts, weighted_words
 from semrel.measures.walk_graph import walk_graph
 
 _SENSE_BIAS = 0.75  # a word's walk starts at its senses in proportion to their prominence to this power
+_SHARPNESS = 3  # odd, so that a sign stays
 _TOLERANCE = 1e-5
 _BASELINE = 2.0  # visits count from about this many times those of a walk that never restarts
 _SHORTLIST = 100  # words that `nearest` scores exactly, and five more for each one asked for
@@ -39,7 +40,7 @@ class Walk(RowMeasure):
     summary = "Overlap of random walks over relations and gloss words"
     citation = "after Hughes and Ramage 2007, and Agirre and others 2009"
     needs = "graph"
-    accepts = {"glosses": flag(True)}
+    accepts = {"glosses": flag(True), "relations": choice("all", "likeness")}
     _reader: Reader
     _room = 2_000_000
 
@@ -47,16 +48,19 @@ class Walk(RowMeasure):
         super().__init__(knowledge, given)
         self._reader = self._lexicon_reader()
         self._pagerank = PageRank(self._graph(), _TOLERANCE)
-        self._product = Semiring(len(self._pagerank.degrees))
+        # A signed graph has each concept twice: as itself, and as what a walk reaches through an antonym.
+        self._is_signed = self.options.get("relations") == "likeness"
+        self._size = len(self._pagerank.degrees) // (1 + self._is_signed)
+        self._product = Semiring(self._size)
         self._volume = float(self._pagerank.degrees.sum())
 
     def _graph(self) -> Arrays:
-        knowledge, glosses = self._knowledge, self.options["glosses"]
+        knowledge, settings = self._knowledge, (self.options["glosses"], self.options["relations"] == "likeness")
         assert isinstance(knowledge, LexiconKnowledge)
-        return knowledge.store.derived("the graph", glosses, lambda: walk_graph(knowledge, glosses=glosses))
+        return knowledge.store.derived("the graph", settings, lambda: walk_graph(knowledge, *settings))
 
     def _formula(self, dot: Any, left: Any, right: Any) -> Any:
-        return settled(dot / (left[0] * right[0]))
+        return settled(np.maximum(dot / (left[0] * right[0]), 0))
 
     def _encode(self, queries: list[str]) -> Encoded:
         rows = self._query_walks(queries)
@@ -68,9 +72,17 @@ class Walk(RowMeasure):
         if not rows.lengths().all() and (texts := find_texts(queries, self._reader)):
             words, bags = weighted_words(list(texts.values()), self._knowledge)
             encoded, places = self._encoded(words)
-            mix = Rows.of(bags.offsets, places[bags.ids], bags.values / encoded.features[places[bags.ids], 0])
-            sums = merge(mix, encoded.rows, len(self._pagerank.degrees))
-            rows = rows.replacing(list(texts), sums.with_values(sums.values.astype(np.float32)))
+            walks = encoded.rows.take(places)
+            # Summed as they are, the faint edges of many walks would make all texts alike.
+            sharp = walks.with_values(walks.values**_SHARPNESS)
+            mix = bags.with_values(bags.values / np.sqrt(sharp.totals()[bags.ids, 2]))
+            sums, alone = merge(mix, sharp, self._size), np.flatnonzero(bags.lengths() == 1)
+            sums = sums.with_values(sums.values.astype(np.float32))
+            sums = sums.replacing(alone.tolist(), walks.take(bags.ids[bags.offsets[alone]]))
+            signs = [-1 if self._is_signed and self._reader.is_negation(queries[place]) else 1 for place in texts]
+            rows = rows.replacing(
+                list(texts), sums.with_values(sums.values * np.array(signs, np.float32).repeat(sums.lengths()))
+            )
         return rows
 
     def _encoding_often(self) -> Spill:
@@ -91,7 +103,11 @@ class Walk(RowMeasure):
         if not len(seeds):
             return seeds, weights
         concepts, visits = self._pagerank.around(seeds, weights)
-        return concepts, np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
+        weights = np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
+        if not self._is_signed or concepts[-1] < self._size:
+            return concepts, weights
+        distinct, places = np.unique(concepts % self._size, return_inverse=True)
+        return distinct, np.bincount(places, np.where(concepts < self._size, weights, -weights)).astype(np.float64)
 
     @cached_property
     def _vocabulary_seeds(self) -> tuple[Rows, Array]:
@@ -106,8 +122,8 @@ class Walk(RowMeasure):
         concepts, weights = encoded.rows[place]
         if not len(concepts):
             return np.full(len(seeds), np.nan)
-        reached = np.zeros(len(self._pagerank.degrees))
-        reached[concepts] = (weights / weights.max()) ** 2
+        reached = np.zeros(self._size)
+        reached[concepts] = (np.maximum(weights, 0) / np.abs(weights).max()) ** 2
         estimates = np.bincount(owners, seeds.values * reached[seeds.ids], len(seeds))
         return np.where(seeds.lengths() > 0, estimates, np.nan)
 
@@ -118,7 +134,12 @@ class Walk(RowMeasure):
         self._knowledge.vocabulary_senses(self._reader)
 
     def _add_evidence(self, explanation: Explanation) -> None:
-        explanation.shared = self._shared(explanation.left.query, explanation.right.query)
+        queries = explanation.left.query, explanation.right.query
+        cosine = self._score(*queries, lambda dot, left, right: dot / (left[0] * right[0]))
+        if cosine < 0:
+            explanation.figures = {"opposition": -cosine}
+        else:
+            explanation.shared = self._shared(*queries)
 
 
 def shortlist(measure: Measure, query: str, k: int) -> list[str]:

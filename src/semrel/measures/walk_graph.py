@@ -4,6 +4,7 @@ In a wordnet those links lead to the words' senses. Elsewhere few relations join
 too, numbered after the concepts, at which its senses and the glosses that use it meet.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,13 +20,17 @@ from semrel.measures.texts import find_texts
 # A relation weighs 1. A gloss word weighs its idf times these.
 _GLOSS_WEIGHTS = {"definitions": 0.06, "examples": 0.02}
 _SENSE_BIAS = 0.5  # a gloss word's weight is split over its senses by their prominence to this power
+_USUAL_GLOSS = 6  # distinct content words. Each word of a longer one says less.
+_LIKENESS = ("hypernym", "similar", "synonym", "derivation", "pertainym", "also", "verb_group", "participle")
+_ANTONYM_WEIGHT = 4
 _LIGHTEST_EDGE = 0.05
 
 
-def walk_graph(knowledge: LexiconKnowledge, *, glosses: bool) -> dict[str, Array]:
+def walk_graph(knowledge: LexiconKnowledge, glosses: bool, likeness: bool) -> dict[str, Array]:
+    """With `likeness`: two copies of the graph without parts and domains, and antonyms that lead across."""
     from scipy.sparse import block_array
 
-    graph = relation_matrix(knowledge)
+    graph = relation_matrix(knowledge, _LIKENESS if likeness else None)
     if knowledge.has_synsets:
         for column, weight in _GLOSS_WEIGHTS.items() if glosses else ():
             links = weight * gloss_links(knowledge, column)
@@ -37,6 +42,10 @@ def walk_graph(knowledge: LexiconKnowledge, *, glosses: bool) -> dict[str, Array
         graph = block_array([[graph, links], [links.T, None]], format="csr")
     graph.data[graph.data < _LIGHTEST_EDGE] = 0
     graph.eliminate_zeros()
+    if likeness:
+        opposites = _ANTONYM_WEIGHT * relation_matrix(knowledge, ["antonym"])
+        opposites.resize(graph.shape)
+        graph = block_array([[graph, opposites], [opposites, graph]], format="csr")
     return walk_arrays(graph)
 
 
@@ -51,9 +60,9 @@ def walk_arrays(graph: Any) -> dict[str, Array]:
     return {**rows.with_values(shares).arrays("edges"), "degrees": np.where(degrees > 0, degrees, 1.0)}
 
 
-def relation_matrix(knowledge: LexiconKnowledge) -> Any:
+def relation_matrix(knowledge: LexiconKnowledge, kinds: Sequence[str] | None = None) -> Any:
     """1 between any two related concepts."""
-    edges = knowledge.relations.edges
+    edges = knowledge.relations.of_kind(*kinds) if kinds else knowledge.relations.edges
     relations = edges.with_values(np.ones(len(edges.ids))).matrix(len(edges))
     return (relations + relations.T).sign()
 
@@ -86,5 +95,6 @@ def gloss_links(knowledge: LexiconKnowledge, column: str, *, to_words: bool = Fa
     else:
         targets, width = reader.lexicon.concepts[senses.ids], len(knowledge.titles)
     idf = np.log(len(index.documents) / index.postings.lengths())
-    mentions = index.documents.with_values(idf[index.documents.ids])
+    brevity = np.sqrt(_USUAL_GLOSS / index.documents.lengths()[index.documents.owners()])
+    mentions = index.documents.with_values(idf[index.documents.ids] * brevity)
     return mentions.matrix(len(words)) @ Rows.of(senses.offsets, targets, shares).matrix(width)

@@ -7,7 +7,7 @@ import numpy as np
 
 from semrel.core.arrays import Arrays
 from semrel.core.sparse import Rows
-from semrel.knowledge.reading import Reader
+from semrel.knowledge.knowledge import Reads
 from semrel.knowledge.terms import TermReader
 from semrel.knowledge.wiki import Mention
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
@@ -36,7 +36,7 @@ class WikiWalk(Walk):
     def _esa(self) -> ExplicitSemanticAnalysis:
         return ExplicitSemanticAnalysis(self._knowledge, {})
 
-    def _reader_for(self, query: str) -> Reader | TermReader:
+    def _reader_for(self, query: str) -> Reads:
         reader = self._knowledge.reader_for(query, self._reader)
         return self._esa._terms if isinstance(reader, TermReader) else reader
 

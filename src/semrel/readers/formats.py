@@ -18,6 +18,7 @@ from semrel.readers.lexicons.detection import LEXICON_FORMATS, lexicon_format, l
 from semrel.readers.parquet import is_parquet, read_parquet
 from semrel.readers.plaintext import read_lines, read_texts
 from semrel.readers.records import Documents
+from semrel.readers.vectors import holds_vectors
 from semrel.readers.wiki.detection import dump_format, is_companion, may_be_dump
 from semrel.store.opening import read_manifest
 
@@ -42,6 +43,7 @@ FORMATS = {
     "text": "text, a document a file",
     **{name: format.description for name, format in LEXICON_FORMATS.items()},
     **WIKI_FORMATS,
+    "vectors": "word vectors",
 }
 _BY_EXTENSION = {
     ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet",
@@ -84,7 +86,7 @@ def _identify(path: Path, format: str | None, layout: Layout) -> list[Input]:
         return _identify_folder(path, format, layout, is_open=is_open)
     found = dump_format(path) if is_open or format in WIKI_FORMATS else None
     if is_open and not found and not is_parquet(path):
-        found = lexicon_format(path, layout)
+        found = "vectors" if holds_vectors(path) else lexicon_format(path, layout)
     return [Input(path, "sql" if found == "sql" else format or found or _identify_file(path, layout), [path])]
 
 
@@ -120,7 +122,7 @@ def _identify_folder(folder: Path, format: str | None, layout: Layout, *, is_ope
     visible = _visible_files(folder)
     if (is_open or format in LEXICON_FORMATS) and (lexicon := lexicon_in_folder(folder, visible, layout)):
         return [Input(folder, *lexicon)]
-    if format in LEXICON_FORMATS:
+    if format in (*LEXICON_FORMATS, "vectors"):
         raise InputError(f"{folder} does not hold {FORMATS[format]}: name the files")
     if (is_open or format in WIKI_FORMATS) and (dump := _dump_in(folder, visible)):
         return dump

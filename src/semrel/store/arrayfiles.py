@@ -20,7 +20,7 @@ class ArrayWriter:
     _MOST_WAITING = 32
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._listing: Listing = {}
         self._disk = ThreadPoolExecutor(1)
         self._writes: list[Future[None]] = []
@@ -48,7 +48,7 @@ class ArrayWriter:
 
     def written(self) -> dict[str, Array]:
         """What has been written so far, mapped."""
-        return map_arrays(self._folder, self.finish())
+        return map_arrays(self.folder, self.finish())
 
     def finish(self) -> Listing:
         """Return once everything is on the disk."""
@@ -60,7 +60,7 @@ class ArrayWriter:
             self._writes.pop(0).result()
 
     def _write(self, name: str, array: Array) -> None:
-        with (self._folder / f"{name}.bin").open("ab") as file:
+        with (self.folder / f"{name}.bin").open("ab") as file:
             file.write(array.data)
             file.flush()
             os.fsync(file.fileno())

@@ -12,6 +12,9 @@ from typing import Any
 class Grammar:
     suffix_rules: dict[str, str] = field(default_factory=dict)
     endings: str = ""
+    prefixes: str = ""
+    suffixes: str = ""
+    word_frame: str = "{}"
     compound_links: str = ""
     respellings: list[list[str]] = field(default_factory=list)
     pos_hints: dict[str, str] = field(default_factory=dict)

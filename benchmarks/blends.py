@@ -1,0 +1,121 @@
+"""The tables of docs/combining.md.
+
+python benchmarks/blends.py DATA [MULTILINGUAL-MODEL]
+"""
+
+import random
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from fit_blends import calibration_pairs
+from materials import english_sources, german_sources, news
+from timing import duration, heading, row, timed
+
+import semrel
+from semrel.evaluation import choosing
+from semrel.evaluation.datasets import load_dataset
+from semrel.evaluation.systems import systems_of
+
+ENGLISH = ("ws353", "rg65", "men-test", "mturk771", "yp130", "rare-words-test", "simlex999", "rd-en", "lee50")
+GERMAN = ("gur65", "gur350", "zg222", "rd-de")
+
+
+def figure(source, dataset):
+    if dataset.startswith("rd-"):  # every third problem is development data
+        whole = load_dataset(dataset)
+        rest = {
+            own: [item for at, item in enumerate(getattr(whole, own)) if at % 3]
+            for own in ("targets", "candidates", "answers")
+        }
+        credits = choosing.solve(replace(whole, **rest), systems_of([source.measure()])[0]).credits
+        return f"{np.nanmean(credits):.3f} ({(~np.isnan(credits)).mean():.0%})"
+    name = "similar" if dataset == "simlex999" else "related"
+    if not source.supports(name):
+        return ""
+    (result,) = semrel.evaluate([source.measure(name)], [dataset], resamples=0).results
+    return f"{result.pearson if dataset == 'lee50' else result.spearman:.3f}"
+
+
+def table(title, blends, datasets, scratch):
+    heading(title, *datasets)
+    made = {}
+    for label, members in blends.items():
+        made[label] = semrel.combine(members, scratch / f"{title}{len(made)}") if members[1:] else members[0]
+        row(label, *(figure(made[label], dataset) for dataset in datasets))
+    return made
+
+
+def calibration(sources):
+    groups = calibration_pairs(semrel.load("wordnet"), random.Random(1))
+    hot_cold, car_wheel = ("hot", "cold"), ("car", "wheel")
+    heading(
+        "Source",
+        "Measure",
+        "Random",
+        "Common synonyms",
+        "Any synonyms",
+        "hot, cold",
+        "car, wheel",
+        "ws353 r, ρ",
+        "men-test r, ρ",
+    )
+    for label, source in sources.items():
+        for measure in map(source.measure, ("related", "similar")):
+            scores = [
+                *(np.nanmedian(measure.scores(*pairs)) for pairs in groups),
+                *measure.scores([hot_cold, car_wheel]),
+            ]
+            results = semrel.evaluate([measure], ["ws353", "men-test"], resamples=0).results
+            row(
+                label,
+                f"`{measure.name}`",
+                *(f"{own:.2f}" for own in scores),
+                *(f"{own.pearson:.2f}, {own.spearman:.2f}" for own in results),
+            )
+
+
+def speed(members, combined):
+    rng, words = random.Random(0), members[0]._knowledge.common_words(12_000)
+    rows, columns = rng.sample(words, 1000), rng.sample(words, 1000)
+    heading("1,000 x 1,000 new words, `related`", "Time")
+    times = []
+    for source in (*members, combined):
+        measure = source.measure()
+        measure.matrix(["one", "two"])
+        times.append(timed(lambda measure=measure: measure.matrix(rows, columns)))
+        row(
+            source.name if source is not combined else f"All four combined (their sum: {duration(sum(times[:-1]))})",
+            duration(times[-1]),
+        )
+
+
+def main(data, scratch, multilingual=None):
+    wordnet, *others = members = list(english_sources(data).values())
+    without = {
+        f"without {own.name.rpartition('/')[2]}": [other for other in members if other is not own] for own in members
+    }
+    blends = {"WordNet alone": [wordnet], "All four": members, **without, "All four + Reuters": [*members, news(data)]}
+    made = table(
+        "English",
+        {**blends, "WordNet + Reuters": [wordnet, news(data)], "The model alone": others[-1:]},
+        ENGLISH,
+        scratch,
+    )
+    german = list(german_sources(data).values())
+    blends = {"OpenThesaurus and Wiktionary": german[:1], "+ dewiki-2900": german}
+    table(
+        "German",
+        blends | ({"+ the model": [*german, semrel.load(multilingual)]} if multilingual else {}),
+        GERMAN,
+        scratch,
+    )
+    calibration({label: made[label] for label in ("WordNet alone", "All four")})
+    speed(members, made["All four"])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder), *sys.argv[2:])

@@ -1,0 +1,121 @@
+"""Models and files of vectors, which are sources as they stand. Each gets a store in the data folder on first use."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from semrel.builder.building import build_source
+from semrel.builder.downloads import home
+from semrel.builder.settings import Settings
+from semrel.builder.vectors import embedding_manifest, word_list
+from semrel.core import progress
+from semrel.errors import SourceError
+from semrel.knowledge.encoders import ONNX_FILES, opening_model
+from semrel.store.arrayfiles import ArrayWriter
+from semrel.store.opening import Manifest, Store, open_store
+from semrel.store.publishing import publish
+from semrel.text.tokens import key
+
+_SETTINGS = ("*.json", "*.txt", "*.model")  # of the tokenizer, and of sentence-transformers' modules
+_MOST_WORDS = 50_000
+
+
+def is_model(folder: Path) -> bool:
+    return (folder / "tokenizer.json").is_file() and (folder / "config.json").is_file()
+
+
+def vectors_store(path: Path) -> Store:
+    return _kept([path], lambda output: build_source([path], output, Settings(format="vectors")))
+
+
+def model_store(name: str, revision: str | None = None) -> Store:
+    """`name` is a folder, or a model on the Hugging Face Hub."""
+    folder = Path(name).expanduser()
+    if is_model(folder):
+        folder, revision = folder.resolve(), None
+    else:
+        folder = _download(name, revision)
+        revision = folder.name
+    paths = model_files(folder)
+
+    def write(writer: ArrayWriter) -> Manifest:
+        words = _whole_words(folder)
+        writer.append(word_list(words))
+        content = revision or _digest(paths)
+        inputs = [{"path": name, "format": "model", "sha256": content}]
+        return {
+            **embedding_manifest("model", {"words": len(words)}, Settings()),
+            "inputs": inputs,
+            "content_id": content,
+        }
+
+    store = _kept(paths, lambda output: publish(output, write))
+    return replace(store, manifest={**store.manifest, "folder": str(folder)})
+
+
+def model_files(folder: Path) -> list[Path]:
+    """Those that running it takes."""
+    names = [path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*")) if path.is_file()]
+    wanted = _patterns(names)
+    return [folder / name for name in names if any(map(Path(name).match, wanted)) and not name.startswith(".")]
+
+
+def _patterns(names: Iterable[str]) -> list[str]:
+    """Pickled weights could run code, and are never taken."""
+    onnx = next((name for name in ONNX_FILES if name in names), None)
+    return [*_SETTINGS, *([onnx, f"{onnx}?data"] if onnx else ["*.safetensors"])]
+
+
+def _download(name: str, revision: str | None) -> Path:
+    """A copy in Hugging Face's cache is taken as it is, so that scores stay the same and need no network."""
+    with opening_model(f"hf:{name}"):
+        from huggingface_hub import list_repo_files, snapshot_download
+
+        with suppress(OSError):
+            folder = Path(
+                snapshot_download(name, revision=revision, local_files_only=True, allow_patterns=["config.json"])
+            )
+            if is_model(folder) and any(path.suffix in (".onnx", ".safetensors") for path in model_files(folder)):
+                return folder
+        names = list_repo_files(name, revision=revision)
+        if "tokenizer.json" not in names or not any(own.endswith((".onnx", ".safetensors")) for own in names):
+            raise SourceError(
+                f"hf:{name} lacks tokenizer.json, or weights in ONNX or safetensors: choose another model"
+            )
+        progress.notice(f"Downloading {name} from Hugging Face. This happens once.")
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_patterns(names)))
+
+
+def _whole_words(folder: Path) -> list[str]:
+    """The tokens that are words by themselves, in the tokenizer's order, which is roughly that of frequency."""
+    with opening_model(folder):
+        model = json.loads((folder / "tokenizer.json").read_bytes())["model"]
+        listed = model["vocab"]
+        tokens = sorted(listed, key=listed.__getitem__) if isinstance(listed, dict) else [token for token, _ in listed]
+    if not model.get("continuing_subword_prefix"):  # then it is the start of a word that is marked
+        tokens = [token[1:] for token in tokens if token[:1] in ("▁", "Ġ")]
+    words = {key(token): token for token in reversed(tokens) if token.isalpha() and len(token) > 1}
+    return [token for token in tokens if words.get(key(token)) == token][:_MOST_WORDS]
+
+
+def _digest(paths: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _kept(paths: list[Path], make: Callable[[Path], None]) -> Store:
+    """Made again when a file's size or time has changed."""
+    place = home() / "embeddings" / hashlib.sha256(str([path.absolute() for path in paths]).encode()).hexdigest()[:20]
+    state = str([(path.stat().st_size, path.stat().st_mtime_ns) for path in paths])
+    with suppress(OSError, SourceError):
+        if (place / "made-from").read_text() == state:
+            return open_store(place)
+    make(place)
+    (place / "made-from").write_text(state)
+    return open_store(place)
