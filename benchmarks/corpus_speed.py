@@ -58,18 +58,22 @@ def against_scipy(source, name, kind, words, rng):
     compare(f"{work} in batches", best(in_batches) * PAIRS / 20_000, ours)
 
 
+def word_samples(source, rng):
+    index = source._knowledge.index()
+    frequencies = index.postings.lengths()
+    return {
+        "common words": rng.sample(index.words.take(np.argsort(-frequencies)[:5000]).tolist(), 2000),
+        "rarer words": rng.sample(index.words.take(np.flatnonzero(frequencies >= 20)).tolist(), 10_000),
+    }
+
+
 def main(folder, seed=0):
     rng, scratch = random.Random(seed), Path(tempfile.mkdtemp())
     try:
         heading("Work", "Peer", "semrel", "Ratio", "Target")
         build(sorted(Path(folder).glob("*.jsonl*")), scratch)
         source = semrel.load(scratch / "corpus.kb")
-        index = source._knowledge.index()
-        frequencies = index.postings.lengths()
-        samples = {
-            "common words": rng.sample(index.words.take(np.argsort(-frequencies)[:5000]).tolist(), 2000),
-            "rarer words": rng.sample(index.words.take(np.flatnonzero(frequencies >= 20)).tolist(), 10_000),
-        }
+        samples = word_samples(source, rng)
         for kind, words in samples.items():
             for name in ("nrd", "esa"):
                 against_scipy(source, name, kind, words, rng)

@@ -26,6 +26,10 @@ MEASURES = ("path", "lch", "wup", "res", "lin", "jcn", "path:relations=all")
 EXTRACTOR = [sys.executable, "-m", "wikiextractor.WikiExtractor", "--no-templates", "--quiet"]
 
 
+def samples_in(dumps):
+    return [*dumps.glob("enwiki-latest-*"), *dumps.glob("enwiki-2014-*")]
+
+
 def build(work, dump, scratch, target=None):
     """The two take turns, so that a busy moment on the machine hits both."""
     peer, ours = [], []
@@ -89,8 +93,7 @@ def main(dumps, scratch):
     (furwiki,), (simplewiki,) = dumps.glob("furwiki-*"), dumps.glob("simplewiki-*")
     alone(build_seconds, furwiki, scratch / "first.kb")  # compiles the kernels
     alone(query, scratch / "first.kb")
-    samples = [*dumps.glob("enwiki-latest-*"), *dumps.glob("enwiki-2014-*")]
-    size = repeat_pages(samples, scratch / "big.xml.bz2", WIKITEXT)
+    size = repeat_pages(samples_in(dumps), scratch / "big.xml.bz2", WIKITEXT)
     heading("Work", "wikiextractor", "semrel", "Ratio", "Target")
     build(f"{size / 1e6:.0f} MB of English wikitext, from .bz2", scratch / "big.xml.bz2", scratch, 2.5)
     build("furwiki, 10 MB of XML, from .gz", furwiki, scratch)

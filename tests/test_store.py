@@ -58,7 +58,7 @@ def test_a_killed_build_leaves_the_source_untouched_and_the_next_clears_up(built
     (tmp_path / "long.txt").write_text("".join(f"word{number} other{number}\n" for number in range(1_500_000)))
     before = contents(built.path)
     process = subprocess.Popen([*SEMREL, "build", tmp_path / "long.txt", "-o", built.path, "--language", "en"])
-    while process.poll() is None and not any(tmp_path.glob(".out.kb.draft-*/data-*/*.bin")):
+    while process.poll() is None and not any(tmp_path.glob(".out.kb.draft-*/data/*.bin")):
         time.sleep(0.005)
     process.kill()
     assert process.wait() < 0

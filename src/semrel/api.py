@@ -3,13 +3,14 @@
 import datetime
 import os
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from semrel.builder.catalogue import CATALOGUE, DEFAULT_SOURCE, Entry, Wiki, WordNet, entry_named
-from semrel.core import progress
+from semrel.core import mapping, progress
 from semrel.core.arguments import as_list
 from semrel.errors import SourceError, UsageError, choices
 from semrel.knowledge.combined import Combined
@@ -23,6 +24,7 @@ PathLike = str | os.PathLike[str]
 
 _HUB = "hf:"
 _MOST_KEPT = 16
+_BYTES_TO_PREPARE = {"terms": 90, "documents": 70, "pages": 300, "categories": 50}  # for each, measured
 _kept_measures: dict[object, Measure] = {}
 
 
@@ -153,32 +155,34 @@ def build(
     as_of: str | datetime.date | None = None,
     root: str | None = None,
     keep_wikitext: bool = False,
+    add: bool = False,
+    memory: int | str | None = None,
+    executor: Executor | str | None = None,
+    scheduler: str | None = None,
+    check_disk: bool = True,
 ) -> Source:
-    """Build a source from documents, a wiki's dump or lexicons. docs/sources.md has the options."""
+    """Build a source from documents, a wiki's dump or lexicons. docs/sources.md and docs/scale.md have the options."""
     from semrel.builder.building import build_source
+    from semrel.builder.resources import Resources, size_in_bytes
     from semrel.builder.settings import Settings, stop_list, timestamp
     from semrel.readers.layout import Layout
 
     paths = [Path(path).expanduser() for path in as_list(inputs, "inputs")]
     layout = Layout(text_field, title_field, encoding)
-    settings = Settings(
-        format,
-        layout,
-        language,
-        stem,
-        lemmatize,
-        stop_list(stop_words),
-        workers,
-        timestamp(as_of),
-        root,
-        bool(keep_wikitext),
-    )
-    build_source(paths, Path(output).expanduser(), settings)
+    analysis = language, stem, lemmatize, stop_list(stop_words)
+    settings = Settings(format, layout, *analysis, timestamp(as_of), root, bool(keep_wikitext))
+    resources = Resources(workers, size_in_bytes(memory), executor or scheduler, check_disk)
+    with mapping.sparing():
+        build_source(paths, Path(output).expanduser(), settings, resources, add=add)
     source = load(Path(output))
     for warning in source.info().get("warnings", ()):
         progress.notice(f"WARNING: {warning}")
-    if source.info()["kind"] != "lexicon":  # many uses of a lexicon need neither its graph nor its index
-        source.measure().prepare()
+    # Many uses of a lexicon need neither its graph nor its index.
+    counts = source.info()["counts"]
+    size = sum(counts.get(name, 0) * own for name, own in _BYTES_TO_PREPARE.items())
+    if source.info()["kind"] != "lexicon" and resources.allows(size):
+        with mapping.sparing():
+            source.measure().prepare()
     return source
 
 

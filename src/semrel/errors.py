@@ -1,6 +1,7 @@
 """The errors that semrel raises. Each message is one line that names the cause and the remedy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike
@@ -54,3 +55,16 @@ def choices(wrong: str, known: Iterable[str]) -> str:
     names = list(known)
     close = get_close_matches(wrong, names, n=1)
     return (f"did you mean {close[0]}? " if close else "") + f"choose from: {', '.join(names)}"
+
+
+def how_to_install(extra: str) -> str:
+    return f'run `pip install "semrel[{extra}]"`'
+
+
+@contextmanager
+def needs_extra(extra: str, what: object, kind: type[Error] = UsageError) -> Iterator[None]:
+    """Around the imports of an optional library."""
+    try:
+        yield
+    except ImportError as error:
+        raise kind(f"{what} needs {error.name}: {how_to_install(extra)}") from None

@@ -6,42 +6,49 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
-from itertools import chain, takewhile
+from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from semrel.builder.corpus import write_corpus
+from semrel.builder.growth import corpus_to_extend
+from semrel.builder.job import Job, builder_revision
+from semrel.builder.resources import Resources
 from semrel.builder.settings import Settings
 from semrel.errors import UsageError
 from semrel.readers import files
-from semrel.readers.formats import READERS, WIKI_FORMATS, Input, identify_all
+from semrel.readers.formats import FORMATS, READERS, WIKI_FORMATS, Input, identify_all
 from semrel.readers.lexicons.detection import LEXICON_FORMATS
 from semrel.store.arrayfiles import ArrayWriter
-from semrel.store.opening import Manifest
+from semrel.store.opening import Manifest, Store
 from semrel.store.publishing import publish
 from semrel.text.languages import language_identifier
 
+_Write = Callable[[list[Input], Settings, Job], Manifest]
 
-def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> None:
+
+def build_source(
+    paths: Sequence[Path], output: Path, settings: Settings, resources: Resources, *, add: bool = False
+) -> None:
     inputs = identify_all(paths, settings.format, settings.layout)
-    write = _writer_for(inputs, settings)
+    write, base = _writer_for(inputs, settings), corpus_to_extend(output, settings) if add else None
+    if base and write is not write_corpus:
+        raise UsageError(f"--add takes documents, and {inputs[0].path} is {FORMATS[inputs[0].format]}")
+    earlier = base.manifest if base else {}
 
     def described(writer: ArrayWriter) -> Manifest:
-        abandoned = threading.Event()
-        with _no_cycle_collection(), ThreadPoolExecutor(1) as background:
-            if settings.language is None and write is _write_documents:
+        resources.require_disk(inputs, writer.folder, sum(own.nbytes for own in base.arrays.values()) if base else 0)
+        with _no_cycle_collection(), ThreadPoolExecutor(1) as background, ExitStack() as stack:
+            if settings.language is None and write is write_corpus and not base:
                 background.submit(language_identifier)  # its model unpacks while the first texts are read
-            checksums = background.map(partial(_checksum, abandoned=abandoned), inputs)
-            try:
-                manifest = write(inputs, settings, writer)
-            except BaseException:
-                abandoned.set()
-                raise
-        listed = [
-            {"path": str(given.path), "format": given.format, "sha256": checksum}
-            for given, checksum in zip(inputs, checksums, strict=True)
-        ]
+            abandoned = threading.Event()
+            stack.callback(abandoned.set)
+            listing = background.submit(_listing, inputs, abandoned)
+            if base:
+                _refuse_repeats(listing.result(), base)
+            job = Job(writer, resources, *stack.enter_context(resources.running()))
+            manifest = write_corpus(inputs, settings, job, base) if base else write(inputs, settings, job)
+            listed = earlier.get("inputs", []) + listing.result()
         identity = [
             [(entry["format"], entry["sha256"]) for entry in listed],
             vars(settings.layout),
@@ -51,16 +58,33 @@ def build_source(paths: Sequence[Path], output: Path, settings: Settings) -> Non
         ]
         if passed_over := sum(given.passed_over for given in inputs):
             manifest["counts"]["files of other formats passed over"] = passed_over
-        return {
-            "content_id": hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
-            "inputs": listed,
-            **manifest,
-        }
+        return {"content_id": _digest(identity), "inputs": listed, **manifest}
 
-    publish(output, described)
+    job = _digest([_versions(inputs), repr(settings), earlier.get("generation"), builder_revision()])[:32]
+    publish(output, described, job=job, extends=earlier.get("generation"))
 
 
-def _writer_for(inputs: list[Input], settings: Settings) -> Callable[[list[Input], Settings, ArrayWriter], Manifest]:
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _versions(inputs: list[Input]) -> list[object]:
+    """Reading the files would take too long. Any change to one shows in its times, even if the mtime is put back."""
+    found = ((given.format, str(path.resolve()), path.stat()) for given in inputs for path in given.files)
+    return [(format, path, own.st_size, own.st_mtime_ns, own.st_ctime_ns) for format, path, own in found]
+
+
+def _listing(inputs: list[Input], abandoned: threading.Event) -> list[dict[str, str]]:
+    return [{"path": str(own.path), "format": own.format, "sha256": _checksum(own, abandoned)} for own in inputs]
+
+
+def _refuse_repeats(listed: list[dict[str, str]], base: Store) -> None:
+    held = {entry["sha256"] for entry in base.manifest["inputs"]}
+    if repeated := [entry["path"] for entry in listed if entry["sha256"] in held]:
+        raise UsageError(f"{base.path} holds the documents of {repeated[0]} already")
+
+
+def _writer_for(inputs: list[Input], settings: Settings) -> _Write:
     formats = {given.format for given in inputs}
     if not inputs:
         raise UsageError("give at least one input file or folder")
@@ -75,20 +99,14 @@ def _writer_for(inputs: list[Input], settings: Settings) -> Callable[[list[Input
     if "vectors" in formats:
         from semrel.builder.vectors import write_vectors
 
-        return write_vectors
+        return lambda inputs, settings, job: write_vectors(inputs, settings, job.writer)
     if formats.isdisjoint(LEXICON_FORMATS):
-        return _write_documents
+        return write_corpus
     if other := next((given for given in inputs if given.format in READERS), None):
         raise UsageError(f"{other.path} is read as documents, which cannot join a lexicon: build each by itself")
     from semrel.builder.lexicon import write_lexicon
 
-    return write_lexicon
-
-
-def _write_documents(inputs: list[Input], settings: Settings, writer: ArrayWriter) -> Manifest:
-    batches = chain.from_iterable(READERS[given.format](given.files, settings.layout) for given in inputs)
-    manifest = write_corpus(batches, settings.analyzer, writer, settings.threads)
-    return {**manifest, "language_from": settings.language_from()}
+    return lambda inputs, settings, job: write_lexicon(inputs, settings, job.writer)
 
 
 def _checksum(given: Input, abandoned: threading.Event) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from semrel.builder.building import build_source
 from semrel.builder.downloads import home
+from semrel.builder.resources import Resources
 from semrel.builder.settings import Settings
 from semrel.builder.vectors import embedding_manifest, word_list
 from semrel.core import progress
@@ -28,7 +29,7 @@ def is_model(folder: Path) -> bool:
 
 
 def vectors_store(path: Path) -> Store:
-    return _kept([path], lambda output: build_source([path], output, Settings(format="vectors")))
+    return _kept([path], lambda output: build_source([path], output, Settings(format="vectors"), Resources()))
 
 
 def model_store(name: str, revision: str | None = None) -> Store:

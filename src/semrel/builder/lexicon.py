@@ -1,7 +1,7 @@
 """From lexicons' records to the arrays of a source."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -136,40 +136,37 @@ def _word_arrays(records: LexiconRecords, concept_pos: Array, morphology: Manife
         "satellites": np.array([concept.pos == "s" for concept in records.concepts])[list(concepts)],
     }
     irregular = (f"{pos.replace('s', 'a')}\t{key(form)}\t{key(base)}" for pos, form, base in records.irregular_forms)
-    arrays = word_arrays(list(map(spelling, written)), senses, dict.fromkeys(irregular))
+    parts = word_arrays(Strings.of(map(spelling, written)), senses, dict.fromkeys(irregular))
+    arrays = {name: array for part in parts for name, array in part.items()}
     arrays["words.inflected"][:] = Lexicon(arrays, morphology).find_inflected()
     return arrays
 
 
-def word_arrays(written: list[str], senses: Arrays, irregular_forms: Iterable[str] = ()) -> dict[str, Array]:
+def word_arrays(written: Strings, senses: Arrays, irregular_forms: Iterable[str] = ()) -> Iterator[Arrays]:
     """The arrays of a `Lexicon`, from each sense's spelling and its other columns. No word is yet marked inflected.
 
     A word's senses in a part of speech are numbered in the order given, those of the main language first.
+    The arrays come a few at a time, as a large wiki's would not fit in memory together.
     """
     interner = Interner(expected=len(written) // 2)
-    words = interner.add(Strings.of(map(str.casefold, written)))
+    words = np.concatenate([interner.add(block.changed(str.casefold)) for block in written.blocks()])
+    count = interner.count
+    yield interner.table().arrays("words")
+    del interner
+
     pos, counts = senses["pos"], senses["counts"]
     order = np.lexsort((senses.get("languages", pos), pos, words))
     offsets = offsets_of(np.bincount(words))
-
-    word_counts = np.full((interner.count, len(PARTS_OF_SPEECH)), NO_ENTRY, counts.dtype)
+    word_counts = np.full((count, len(PARTS_OF_SPEECH)), NO_ENTRY, counts.dtype)
     word_counts[words, pos] = 0
     np.add.at(word_counts, (words, pos), counts)
+    yield {"words.counts": word_counts, "words.inflected": np.zeros(count, bool), "words.senses": offsets}
     # A word is shown in lower case if any of its senses is written so.
-    capitalised = np.array([word != word.lower() for word in written], bool)
-    shown = order[np.lexsort((capitalised[order], words[order]))[offsets[:-1]]]
-    spellings = Strings.of(written)
-    return {
-        **interner.table().arrays("words"),
-        **spellings.take(shown).arrays("words.spellings"),
-        "words.counts": word_counts,
-        "words.inflected": np.zeros(interner.count, bool),
-        "words.senses": offsets,
-        **{f"senses.{name}": column[order] for name, column in senses.items()},
-        "senses.numbers": _sense_numbers(words[order], pos[order], senses["concepts"][order]),
-        **spellings.take(order).arrays("senses.spellings"),
-        **Strings.of(irregular_forms).arrays("irregular_forms"),
-    }
+    capitalised = written.matching(lambda word: word != word.lower())
+    yield written.take(order[np.lexsort((capitalised[order], words[order]))[offsets[:-1]]]).arrays("words.spellings")
+    yield {f"senses.{name}": column[order] for name, column in senses.items()}
+    yield {"senses.numbers": _sense_numbers(words[order], pos[order], senses["concepts"][order])}
+    yield written.take(order).arrays("senses.spellings") | Strings.of(irregular_forms).arrays("irregular_forms")
 
 
 def _sense_numbers(words: Array, pos: Array, concepts: Array) -> Array:

@@ -1,4 +1,4 @@
-"""What the user asked of a build."""
+"""What the user asked to have built."""
 
 import datetime
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 
 from semrel.core.arguments import as_queries
-from semrel.core.kernels import cores
 from semrel.core.strings import Strings
 from semrel.errors import UsageError
 from semrel.readers import files
@@ -27,18 +26,9 @@ class Settings:
     stem: bool | None = None
     lemmatize: bool | None = None
     stop_words: Sequence[str] | None = None
-    workers: int | None = None
     as_of: str | None = None
     root: str | None = None
     keep_wikitext: bool = False
-
-    def __post_init__(self) -> None:
-        if self.workers is not None and (not isinstance(self.workers, int) or self.workers < 1):
-            raise UsageError(f"workers must be a whole number of at least 1, not {self.workers!r}")
-
-    @property
-    def threads(self) -> int:
-        return self.workers or max(cores() - 1, 1)
 
     @property
     def language_code(self) -> str | None:

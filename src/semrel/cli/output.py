@@ -1,9 +1,8 @@
 """Results as a drawn table on a terminal, as TSV in a pipe, as JSON, or in a file."""
 
-import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
@@ -19,11 +18,10 @@ def number(score: float) -> str:
     return "NA" if score != score else f"{score:.10g}"
 
 
-def table_numbers(path: Path | None) -> Callable[[float], str]:
-    """Four decimals for the eye, and ten digits for programs."""
-    from semrel.measures.explanation import short
-
-    return short if path is None and sys.stdout.isatty() else number
+def table_numbers(scores: list[float], path: Path | None) -> list[str]:
+    """Four decimals for the eye, and ten digits for programs. One call for all is twice as quick."""
+    form = "%.4f " if path is None and sys.stdout.isatty() else "%.10g "
+    return (form * len(scores) % tuple(scores)).replace("nan", "NA").split()
 
 
 def show(text: str) -> None:
@@ -32,10 +30,26 @@ def show(text: str) -> None:
 
 
 def write_json(value: object, path: Path | None = None) -> None:
+    with _opened(path) as file:
+        file.writelines(chain(_json_pieces(value), "\n"))
+
+
+def _json_pieces(value: object) -> Iterator[str]:
+    """An iterator of lists is written as one list, which never is in memory whole."""
     from semrel.measures.explanation import json_ready
 
-    with _opened(path) as file:
-        print(json.dumps(json_ready(value), ensure_ascii=False), file=file)
+    if isinstance(value, Iterator):
+        yield "["
+        for place, items in enumerate(filter(None, value)):
+            yield ", " * bool(place) + json.dumps(json_ready(items), ensure_ascii=False)[1:-1]
+        yield "]"
+    elif isinstance(value, dict) and any(isinstance(own, Iterator) for own in value.values()):
+        for place, (name, own) in enumerate(value.items()):
+            yield f"{', ' if place else '{'}{json.dumps(name)}: "
+            yield from _json_pieces(own)
+        yield "}"
+    else:
+        yield json.dumps(json_ready(value), ensure_ascii=False)
 
 
 def write_json_lines(records: Iterable[object], path: Path | None) -> None:
@@ -63,7 +77,7 @@ def write_table(
         rows = ([writing.printable(cell) for cell in row] for row in chain(first, rows))
     rows = chain([header] if header else [], rows)
     if path is None:
-        csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(rows)
+        writing.write_delimited(rows, sys.stdout, "\t", guarded=False)
     else:
         writing.save_table(rows, path, delimiter)
 

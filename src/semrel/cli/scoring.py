@@ -3,17 +3,14 @@
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 import semrel
 from semrel.cli import output as out
 from semrel.cli import parameters as shared
+from semrel.cli.scored_tables import write_matrix, write_scored
 from semrel.errors import UsageError
-
-if TYPE_CHECKING:
-    from semrel.readers.tables import PairTable
 
 
 @click.command()
@@ -47,15 +44,16 @@ def score(
         raise UsageError("give two inputs, with quotes around a phrase or text, or else --pairs FILE")
     if columns is not None and len(columns) != 2:
         raise UsageError("--columns takes the two word columns, as in --columns 1,2")
-    table = None
+    parts = None
     if pairs:
-        from semrel.readers.tables import read_pairs
+        from semrel.readers.tables import stream_pairs
 
-        table = read_pairs(pairs, columns, header, encoding)
+        following = stream_pairs(pairs, columns, header, encoding)
+        parts = chain([next(following)], following)  # a mistake in the file shows before the source is opened
     opened = semrel.load(source)
     chosen = [opened.measure(name) for name in measures]
-    if table:
-        _score_table(table, chosen, output, out.wants_json(json, output))
+    if parts:
+        write_scored(parts, chosen, output, out.wants_json(json, output))
         return
     left, right = words
     scores = {measure.label: measure.score(left, right) for measure in chosen}
@@ -71,40 +69,7 @@ def score(
 
 
 def _write_scores(heading: str, scores: Iterable[tuple[str, float]], output: Path | None) -> None:
-    number = out.table_numbers(output)
-    out.write_table([heading, "score"], ([name, number(value)] for name, value in scores), output)
-
-
-def _score_table(table: "PairTable", measures: "list[semrel.Measure]", output: Path | None, json: bool) -> None:
-    left, right = table.column(table.left), table.column(table.right)
-    scores = [measure.scores(left, right).tolist() for measure in measures]
-    labels = [measure.label for measure in measures]
-    # Rows are padded to one width. Separators that trail every row make no column.
-    width = max(table.left, table.right) + 1
-    for cells in chain([table.header or []], (cells for _, cells in table.rows)):
-        while len(cells) > width and any(cells[width:]):
-            width += 1
-    padding = [""] * width
-    rows = (cells if len(cells) == width else (cells + padding)[:width] for _, cells in table.rows)
-    header = table.header and (table.header + padding)[:width]
-    if json:
-        unnamed = {table.left: "left", table.right: "right"}
-        names = _distinct(
-            [name or unnamed.get(at, f"column {at + 1}") for at, name in enumerate(header or padding)] + labels
-        )
-        records = [dict(zip(names, [*cells, *added], strict=True)) for cells, *added in zip(rows, *scores, strict=True)]
-        out.write_json(records, output)
-        return
-    scored = (
-        cells + added
-        for cells, *added in zip(rows, *(map(out.table_numbers(output), column) for column in scores), strict=True)
-    )
-    out.write_table(header and header + labels, scored, output, ";" if table.delimiter == ";" else ",")
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """JSON keys, of which a repeated one would lose a column."""
-    return [f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name for at, name in enumerate(names)]
+    out.write_table([heading, "score"], ([name, *out.table_numbers([value], output)] for name, value in scores), output)
 
 
 @click.command()
@@ -134,15 +99,9 @@ def matrix(
         raise UsageError("give either words or --rows FILE")
     if len(words) == 1 and not columns and Path(words[0]).suffix and Path(words[0]).is_file():
         rows = Path(words[0])  # a matrix of one file's name with itself is never what is meant
-    down = _word_list(rows, encoding) or list(words)
-    across = _word_list(columns, encoding) or down
-    scores = semrel.load(source).measure(measure).matrix(down, across)
-    if out.wants_json(json, output):
-        out.write_json({"rows": down, "columns": across, "scores": scores.tolist()}, output)
-    else:
-        number = out.table_numbers(output)
-        lines = ([word, *map(number, line.tolist())] for word, line in zip(down, scores, strict=True))
-        out.write_table(["", *across], lines, output)
+    down = _word_list(rows, encoding) or words
+    across = list(_word_list(columns, encoding) or (down := list(down)))
+    write_matrix(down, across, semrel.load(source).measure(measure), output, out.wants_json(json, output))
 
 
 @click.command()
@@ -197,7 +156,7 @@ def explain(left: str, right: str, source: str, measure: str, json: bool) -> Non
         out.show(str(explanation))
 
 
-def _word_list(path: Path | None, encoding: str | None) -> list[str] | None:
+def _word_list(path: Path | None, encoding: str | None) -> Iterable[str] | None:
     from semrel.readers.tables import read_words
 
     return read_words(path, encoding) if path else None

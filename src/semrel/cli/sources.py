@@ -24,7 +24,11 @@ keep_wikitext = click.option("--keep-wikitext", is_flag=True, help="Keep each pa
 @click.option("--stem/--no-stem", default=None, help="Use Snowball stems. On unless lemmatising.")
 @click.option("--lemmatize/--no-lemmatize", default=None, help="Use dictionary forms.")
 @click.option("--stop-words", metavar="FILE", help="Words to leave out instead of the language's own, or none.")
-@click.option("--workers", type=click.IntRange(1), help="Threads that split text; by default all cores but one.")
+@click.option("--workers", type=click.IntRange(1), help="Tasks that run at once; by default one for each core.")
+@click.option("--memory", metavar="SIZE", help="The most that all workers together may use, such as 2GB.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, which must see the output folder.")
+@click.option("--add", is_flag=True, help="Add the documents to the corpus at the output.")
+@click.option("--check-disk/--no-check-disk", default=True, help="Stop at once if the disk looks too small.")
 @click.option("--as-of", metavar="DATE", help="Take each page of a history dump as it stood then: 2007-02-06.")
 @click.option("--root", metavar="CATEGORY", help="The top of a wiki's category graph. Usually detected.")
 @keep_wikitext
@@ -33,6 +37,7 @@ def build(inputs: tuple[Path, ...], output: Path, json: bool, **options: Any) ->
     """Build a source from a wiki's dump, lexicons or your own documents.
 
     INPUTS are files or folders of documents, the files of a dump with any of its SQL tables, or lexicons.
+    After an interruption, the same command goes on from where it stopped.
 
     Example: semrel build articles.jsonl -o articles.kb
     """

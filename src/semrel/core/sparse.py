@@ -1,6 +1,6 @@
 """Sparse rows: the form of every index, graph and encoded input."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semrel.core.arrays import Array, Arrays, frozen, offsets_of
+from semrel.core.arrays import Array, Arrays, Sliceables, blocks_of, frozen, offsets_of
 from semrel.core.kernels import in_slices, kernel
 
 # Below this many entries a second thread costs more than it saves.
 THREAD_GRAIN = 200_000
+BLOCK_ENTRIES = 1 << 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,6 +68,12 @@ class Rows:
     def stored(cls, arrays: Arrays, name: str) -> "Rows":
         return cls.of(arrays[f"{name}.offsets"], arrays[f"{name}.ids"], arrays[f"{name}.values"])
 
+    @classmethod
+    def read(cls, arrays: Sliceables, name: str, start: int, stop: int) -> "Rows":
+        offsets = arrays[f"{name}.offsets"][start : stop + 1]
+        entries = slice(offsets[0], offsets[-1])
+        return cls.of(offsets - offsets[0], arrays[f"{name}.ids"][entries], arrays[f"{name}.values"][entries])
+
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.offsets": self.offsets, f"{name}.ids": self.ids, f"{name}.values": self.values}
 
@@ -97,6 +104,16 @@ class Rows:
         entries = slice(offsets[0], offsets[-1])
         return Rows.of(offsets - offsets[0], self.ids[entries], self.values[entries])
 
+    def blocks(self) -> Iterator[tuple[int, "Rows"]]:
+        """Each with the number of its first row."""
+        return ((start, self.slice(start, stop)) for start, stop in blocks_of(self.offsets, BLOCK_ENTRIES))
+
+    def places_of(self, column: int) -> Array:
+        """Of sorted rows: where each has its first entry from that column on."""
+        places = np.empty(len(self), np.int64)
+        _places_of(self.offsets, self.ids, column, places)
+        return frozen(places)
+
     def take(self, rows: Array) -> "Rows":
         starts = self.offsets[rows]
         offsets = offsets_of(self.offsets[1:][rows] - starts)
@@ -126,12 +143,13 @@ class Rows:
         _count_columns(self.ids, counts)
         return counts
 
-    def transpose(self, width: int) -> "Rows":
-        """One row per column. Each comes out sorted."""
-        offsets = offsets_of(self.count_columns(np.zeros(width, np.int64)))
-        cursors = offsets[:-1].copy()
+    def transpose(self, width: int, order: Array | None = None, first: int = 0) -> "Rows":
+        """One row per column, in any `order`. Each comes out sorted, with these rows numbered from `first`."""
+        counts, columns = self.count_columns(np.zeros(width, np.int64)), slice(None) if order is None else order
+        offsets, cursors = offsets_of(counts[columns]), counts
+        cursors[columns] = offsets[:-1]
         ids, values = np.empty_like(self.ids), np.empty_like(self.values)
-        _scatter_columns(*self.parts, cursors, ids, values)
+        _scatter_columns(*self.parts, first, cursors, ids, values)
         return Rows.of(offsets, ids, values)
 
     def undirected(self) -> "Rows":
@@ -180,6 +198,12 @@ def copy_runs(starts: Array, source: Array, offsets: Array, out: Array) -> None:
 
 
 @kernel
+def _places_of(offsets: Array, ids: Array, column: int, places: Array) -> None:
+    for row in range(len(places)):
+        places[row] = offsets[row] + np.searchsorted(ids[offsets[row] : offsets[row + 1]], column)
+
+
+@kernel
 def _count_columns(ids: Array, counts: Array) -> None:
     for column in ids:
         counts[column] += 1
@@ -187,12 +211,12 @@ def _count_columns(ids: Array, counts: Array) -> None:
 
 @kernel
 def _scatter_columns(
-    offsets: Array, ids: Array, values: Array, cursors: Array, out_ids: Array, out_values: Array
+    offsets: Array, ids: Array, values: Array, first: int, cursors: Array, out_ids: Array, out_values: Array
 ) -> None:
     for row in range(len(offsets) - 1):
         for entry in range(offsets[row], offsets[row + 1]):
             at = cursors[ids[entry]]
-            out_ids[at], out_values[at] = row, values[entry]
+            out_ids[at], out_values[at] = first + row, values[entry]
             cursors[ids[entry]] = at + 1
 
 

@@ -1,12 +1,14 @@
 """Many strings as two arrays, which can be stored and mapped."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from semrel.core.arrays import Array, Arrays, frozen, offsets_of
+from semrel.core.arrays import Array, Arrays, Sliceables, blocks_of, frozen, offsets_of
 from semrel.core.sparse import copy_runs
+
+_BYTES_AT_ONCE = 1 << 20
 
 
 def utf8(string: str) -> bytes:
@@ -37,8 +39,22 @@ class Strings:
     def stored(cls, arrays: Arrays, name: str) -> "Strings":
         return cls(arrays[f"{name}.offsets"], arrays[f"{name}.data"])
 
+    @classmethod
+    def read(cls, arrays: Sliceables, name: str, start: int, stop: int) -> "Strings":
+        offsets = arrays[f"{name}.offsets"][start : stop + 1]
+        return cls(offsets - offsets[0], arrays[f"{name}.data"][offsets[0] : offsets[-1]])
+
+    @classmethod
+    def stack(cls, parts: Sequence["Strings"]) -> "Strings":
+        parts = parts or [cls.of([])]
+        lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+        return cls(offsets_of(lengths), np.concatenate([part.data for part in parts]))
+
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.offsets": self.offsets, f"{name}.data": self.data}
+
+    def __reduce__(self) -> tuple[type, tuple[Array, Array]]:
+        return Strings, (self.offsets, self.data)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -56,6 +72,17 @@ class Strings:
         data = np.empty(offsets[-1], np.uint8)
         copy_runs(starts, self.data, offsets, data)
         return Strings(offsets, data)
+
+    def blocks(self) -> Iterator["Strings"]:
+        """At least one."""
+        return (self.slice(*ends) for ends in blocks_of(self.offsets, _BYTES_AT_ONCE)) if len(self) else iter([self])
+
+    def changed(self, change: Callable[[str], str]) -> "Strings":
+        """A block at a time, as Python's strings take several times the memory."""
+        return Strings.stack([Strings.of(map(change, block.tolist())) for block in self.blocks()])
+
+    def matching(self, test: Callable[[str], object]) -> Array:
+        return np.concatenate([np.fromiter(map(bool, map(test, block.tolist())), bool) for block in self.blocks()])
 
     def tolist(self, errors: str = "strict") -> list[str]:
         if not self.data.all():

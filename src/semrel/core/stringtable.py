@@ -26,6 +26,30 @@ def _readable(text: Array) -> Array:
     return text if len(text) >= 8 else np.frombuffer(text.tobytes().ljust(8), np.uint8)
 
 
+def keys_of(strings: Strings) -> Array:
+    keys = np.empty((len(strings), 2), np.uint64)
+    _keys_of(strings.offsets, _readable(strings.data), keys)
+    return keys
+
+
+def scrambled(strings: Strings) -> Array:
+    """A hash that has nothing in common with the table's own."""
+    keys, multiplier = keys_of(strings), np.uint64(0xD6E8FEB86659FD93)
+    digests = (keys[:, 0] * multiplier + keys[:, 1]) * multiplier
+    return np.asarray((digests ^ digests >> 29) * multiplier)
+
+
+def table_size(count: int) -> int:
+    return 1 << max(4, (2 * count).bit_length())
+
+
+def home_slots(keys: Array, size: int) -> Array:
+    """Where the look-up of each key starts. It goes on upwards, round the end, to the first free slot."""
+    homes = np.empty(len(keys), np.int64)
+    _home_slots(keys, size, homes)
+    return homes
+
+
 class StringTable:
     """Distinct strings, numbered, with look-up by string."""
 
@@ -57,7 +81,9 @@ class StringTable:
     def find_all(self, strings: Sequence[str]) -> Array:
         if len(strings) < 8:
             return np.array([self.find(string) for string in strings], np.int64)
-        packed = Strings.of(strings)
+        return self.find_packed(Strings.of(strings))
+
+    def find_packed(self, packed: Strings) -> Array:
         numbers = np.empty(len(packed), np.int64)
         _find_all(*self.parts, packed.offsets, _readable(packed.data), numbers)
         return numbers
@@ -70,7 +96,7 @@ class Interner:
         self.count = 0
         self._offsets, self._data = np.zeros(1, np.int64), np.empty(0, np.uint8)
         self._keys = np.empty((0, 2), np.uint64)
-        self._resize(1 << max(4, (2 * expected).bit_length()))
+        self._resize(table_size(expected))
 
     def _resize(self, slots: int) -> None:
         self._slots = np.full(slots, MISSING, np.int32)
@@ -125,16 +151,16 @@ def _key(text: Array, start: int, end: int) -> tuple[np.uint64, np.uint64]:
 
 
 @inline
-def _first_slot(slots: Array, head: np.uint64, tail: np.uint64) -> np.uint64:
+def _first_slot(size: int, head: np.uint64, tail: np.uint64) -> np.uint64:
     digest = (head * _MULTIPLIER + tail) * _MULTIPLIER
-    return (((digest ^ (digest >> np.uint64(32))) * _MULTIPLIER) >> np.uint64(32)) & np.uint64(len(slots) - 1)
+    return (((digest ^ (digest >> np.uint64(32))) * _MULTIPLIER) >> np.uint64(32)) & np.uint64(size - 1)
 
 
 @inline
 def _slot(slots: Array, keys: Array, offsets: Array, data: Array, text: Array, start: int, end: int) -> np.uint64:
     """The slot that holds text[start:end], or the free one where it belongs."""
     head, tail = _key(text, start, end)
-    slot = _first_slot(slots, head, tail)
+    slot = _first_slot(len(slots), head, tail)
     while slots[slot] != MISSING:
         number = np.uint64(slots[slot])
         if (keys[number, 0] == head) & (keys[number, 1] == tail) and (
@@ -172,7 +198,7 @@ def intern(table: Table, count: int, text: Array, start: int, end: int) -> int:
     slots, keys = table[0], table[1]
     if end - start < 16:  # by far the commonest case, kept apart so that the caller's loop stays small
         head, tail = _key(text, start, end)
-        number: int = slots[_first_slot(slots, head, tail)]
+        number: int = slots[_first_slot(len(slots), head, tail)]
         if number != MISSING and (keys[np.uint32(number), 0] == head) & (keys[np.uint32(number), 1] == tail):
             return number
     return _find_or_add(table, count, text, start, end)
@@ -201,7 +227,7 @@ def _intern_all(table: Table, count: int, bounds: Array, text: Array, done: int,
             # Look ahead in a loop with no branch, so that the cache misses of a large table overlap.
             for ahead in range(index, min(index + 64, len(numbers))):
                 head, tail = _key(text, bounds[ahead], bounds[ahead + 1])
-                numbers[ahead] = slots[_first_slot(slots, head, tail)]
+                numbers[ahead] = slots[_first_slot(len(slots), head, tail)]
             for ahead in range(index, min(index + 64, len(numbers))):
                 numbers[ahead] = keys[min(numbers[ahead], len(keys) - 1), 0]
         number = numbers[index] = intern(table, count, text, bounds[index], bounds[index + 1])
@@ -214,7 +240,19 @@ def _intern_all(table: Table, count: int, bounds: Array, text: Array, done: int,
 @kernel
 def _rehash(slots: Array, keys: Array, count: int) -> None:
     for number in range(count):
-        slot = _first_slot(slots, keys[number, 0], keys[number, 1])
+        slot = _first_slot(len(slots), keys[number, 0], keys[number, 1])
         while slots[slot] != MISSING:
             slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
         slots[slot] = number
+
+
+@kernel
+def _keys_of(bounds: Array, text: Array, keys: Array) -> None:
+    for index in range(len(keys)):
+        keys[index, 0], keys[index, 1] = _key(text, bounds[index], bounds[index + 1])
+
+
+@kernel
+def _home_slots(keys: Array, size: int, homes: Array) -> None:
+    for index in range(len(keys)):
+        homes[index] = _first_slot(size, keys[index, 0], keys[index, 1])

@@ -6,16 +6,18 @@ import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from semrel.errors import Error
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
-_FORMULA_SIGN = re.compile(r"[=+\-@]")
+_FORMULA_SIGN = re.compile(r"\n[^\S\n]*[=+\-@]")
 # What a spreadsheet would run. A signed number is harmless.
 _FORMULA = re.compile(r"\s*(?![-+][\d.,]+([eE][-+]?\d+)?\s*$)[=+\-@]")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+(e[-+]\d\d)?)?", re.ASCII)
+_CELLS_AT_ONCE = 1 << 12
 _SHEET_LIMITS = {"rows": 1 << 20, "columns": 1 << 14, "characters in a cell": (1 << 15) - 1}
 
 
@@ -53,14 +55,19 @@ def save_table(rows: Iterable[Sequence[str]], path: Path, delimiter: str = ",") 
         write_delimited(rows, file, delimiter if path.suffix.lower() == ".csv" else "\t")
 
 
-def write_delimited(rows: Iterable[Sequence[str]], file: IO[str], delimiter: str) -> None:
-    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(_without_formulas, rows))
-
-
-def _without_formulas(row: Sequence[str]) -> Sequence[str]:
-    if not _FORMULA_SIGN.search("".join(row)):
-        return row
-    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
+def write_delimited(rows: Iterable[Sequence[str]], file: IO[str], delimiter: str, *, guarded: bool = True) -> None:
+    """`guarded` against formulas. Most batches of rows need neither that nor quotes, and are just joined."""
+    rows, writer = iter(rows), csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    for first in rows:
+        batch = [first, *islice(rows, _CELLS_AT_ONCE // (len(first) + 1))]
+        text, widths = "\n".join(map(delimiter.join, batch)), list(map(len, batch))
+        is_plain = text.count(delimiter) + text.count("\n") == sum(widths) - 1 and min(widths) > 1
+        if guarded and _FORMULA_SIGN.search(f"\n{text}".replace(delimiter, "\n")):
+            writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in batch)
+        elif is_plain and '"' not in text and "\r" not in text:
+            file.write(text + "\n")
+        else:
+            writer.writerows(batch)
 
 
 def save_workbook(rows: Iterable[Sequence[str]], path: Path, prepare: Callable[[Any], None] | None = None) -> None:
@@ -75,7 +82,7 @@ def save_workbook(rows: Iterable[Sequence[str]], path: Path, prepare: Callable[[
         written.data_type = "s"  # or a leading `=` would make a formula
         return written
 
-    rows = list(rows)
+    rows = list(islice(rows, _SHEET_LIMITS["rows"] + 1))
     sizes = len(rows), max(map(len, rows), default=0), max((len(text) for row in rows for text in row), default=0)
     for (what, most), size in zip(_SHEET_LIMITS.items(), sizes, strict=True):
         if size > most:

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from semrel.core import writing
-from semrel.errors import Error, UsageError, choices
-from semrel.evaluation.plots import NEEDS_MATPLOTLIB, Plot
+from semrel.errors import Error, UsageError, choices, how_to_install
+from semrel.evaluation.plots import Plot
 from semrel.measures.explanation import short
 
 FORMATS = ("text", "markdown", "latex", "html", "csv", "tsv", "json")
@@ -130,7 +130,7 @@ class Document(ABC):
 
     def _images(self) -> Iterator[str]:
         if not find_spec("matplotlib"):
-            yield f"<h2>Plots</h2><p>{html.escape(NEEDS_MATPLOTLIB)}</p>"
+            yield f"<h2>Plots</h2><p>Plots need matplotlib: {html.escape(how_to_install('plots'))}</p>"
             return
         for plot in self.plots():
             title, image = html.escape(_line(plot.title)), base64.b64encode(plot.image("svg")).decode()

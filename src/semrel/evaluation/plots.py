@@ -11,9 +11,8 @@ import numpy as np
 
 from semrel.core.arrays import Floats
 from semrel.core.writing import printable
-from semrel.errors import UsageError
+from semrel.errors import needs_extra
 
-NEEDS_MATPLOTLIB = 'Plots need matplotlib: run `pip install ".[plots]"` in the semrel folder'
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777", "#f0e442")
 _HATCHES = ("", "///", "...", "xx")
@@ -40,11 +39,9 @@ class Plot:
     draw: Callable[[Any], None]  # on a Figure
 
     def image(self, format: str) -> bytes:
-        try:
+        with needs_extra("plots", "a plot"):
             import matplotlib.style
             from matplotlib.figure import Figure
-        except ImportError:
-            raise UsageError(NEEDS_MATPLOTLIB) from None
         image, undated = io.BytesIO(), {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
         with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # of a script that the font lacks

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from semrel.core.arrays import Array, offsets_of
-from semrel.errors import Error, SourceError
+from semrel.errors import Error, SourceError, needs_extra
 
 Encoder = Callable[[Sequence[str]], Array]
 
@@ -23,9 +23,8 @@ _TOKENS_AT_ONCE = 2048
 @contextmanager
 def opening_model(name: object, extra: str = "embeddings") -> Iterator[None]:
     try:
-        yield
-    except ImportError as error:
-        raise SourceError(f'{name} needs {error.name}: run `pip install ".[{extra}]"` in the semrel folder') from None
+        with needs_extra(extra, name, SourceError):
+            yield
     except (Error, MemoryError):
         raise
     except Exception as error:  # each of those libraries has errors of its own

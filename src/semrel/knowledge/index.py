@@ -1,14 +1,18 @@
 """An index of raw term counts, by term and by document. Measures apply their weights when they read it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from semrel.core.arrays import Array, Arrays, Floats, frozen, offsets_of
+from semrel.core.arrays import Array, Arrays, Floats, blocks_of, frozen, offsets_of
 from semrel.core.kernels import in_slices, kernel
+from semrel.core.mapping import release
 from semrel.core.sparse import Rows, rows_per_thread
 from semrel.core.strings import Strings
 from semrel.core.stringtable import StringTable
+
+_ENTRIES_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -48,21 +52,36 @@ class Index:
         return Rows.of(offsets, ids[: offsets[-1]], values[: offsets[-1]])
 
     def sum_by_term(self, documents: Array, factors: Array, weighting: Weighting) -> Floats:
-        """For each term, the sum over the given documents of its weight times the document's factor."""
-        sums = np.zeros(len(self.terms))
-        given = frozen(documents, np.uint32), frozen(factors, np.float64)
-        _sum_by_term(*self.documents.parts, *weighting.parts, *given, sums)
+        """For each term, the sum over the given documents, which ascend, of its weight times the document's factor."""
+        documents, factors = frozen(documents, np.uint32), frozen(factors, np.float64)
+
+        def add_up(part: slice) -> Floats:
+            sums, chosen = np.zeros(len(self.terms)), documents[part]
+            ends = np.flatnonzero(np.diff(self.documents.offsets[chosen] // _ENTRIES_AT_ONCE)) + 1
+            for block in zip(np.split(chosen, ends), np.split(factors[part], ends), strict=True):
+                _sum_by_term(*self.documents.parts, *weighting.parts, *block, sums)
+                release()
+            return sums
+
+        # Always two halves, so that the sums are the same on any machine.
+        if len(documents) * len(self.documents.ids) < _ENTRIES_AT_ONCE * len(self.documents):
+            return add_up(slice(None))
+        with ThreadPoolExecutor(1) as helper:
+            second = helper.submit(add_up, slice(len(documents) // 2, None))
+            sums = add_up(slice(len(documents) // 2))
+            sums += second.result()
         return sums
 
     def sum_by_document(self, of_count: Floats, of_term: Floats) -> Floats:
         """For each document, the sum over its terms of of_count[count] x of_term[term]."""
         sums = np.empty(len(self.documents))
         offsets, terms, counts = self.documents.parts
-        in_slices(
-            lambda part: _sum_rows(offsets[part.start :], terms, counts, of_count, of_term, sums[part]),
-            len(sums),
-            grain=rows_per_thread(offsets),
-        )
+
+        def add_up(part: slice) -> None:
+            for start, stop in blocks_of(offsets[part.start : part.stop + 1], _ENTRIES_AT_ONCE):
+                _sum_rows(offsets[part.start + start :], terms, counts, of_count, of_term, sums[part][start:stop])
+
+        in_slices(add_up, len(sums), grain=rows_per_thread(offsets))
         return sums
 
 
@@ -102,9 +121,10 @@ def _sum_by_term(
     sums: Array,
 ) -> None:
     for place, document in enumerate(documents):
-        for entry in range(offsets[document], offsets[document + 1]):
-            weight = of_count[counts[entry]] * of_document[document]
-            sums[terms[entry]] += weight * factors[place] * (weight >= cutoffs[terms[entry]])
+        scale, factor = of_document[document], factors[place]
+        for entry in range(np.uint64(offsets[document]), np.uint64(offsets[document + 1])):
+            weight = of_count[counts[entry]] * scale
+            sums[terms[entry]] += weight * factor * (weight >= cutoffs[terms[entry]])
 
 
 @kernel

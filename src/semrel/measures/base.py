@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from semrel.core.arguments import as_queries, as_query, numbered_pairs
-from semrel.core.arrays import Array, Floats
+from semrel.core.arrays import Array, Floats, best_places
 from semrel.core.strings import Strings
 from semrel.errors import UsageError
 from semrel.knowledge.knowledge import Knowledge, Reads
@@ -190,13 +190,9 @@ class Measure(ABC):
 
 def _ranked(words: Strings | list[str], scores: Floats, wanted: int) -> Iterator[tuple[str, float]]:
     """Best first, ties by word, without NaNs. Sorts only as far as the caller reads."""
-    places = np.flatnonzero(~np.isnan(scores))
-    while len(places):
-        wanted = min(2 * wanted + 8, len(places))
-        remaining = scores[places]
-        on_top = remaining >= np.partition(remaining, -wanted)[-wanted]
-        top = places[on_top]
+    while len(top := best_places(scores, wanted := 2 * wanted + 8)):
         names = words.take(top).tolist() if isinstance(words, Strings) else [words[place] for place in top]
         for negated, word in sorted(zip((-scores[top]).tolist(), names, strict=True)):
             yield word, -negated
-        places = places[~on_top]
+        scores = scores.copy()
+        scores[top] = np.nan

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semrel.core import progress
-from semrel.core.arrays import Array, Arrays, Floats, offsets_of
+from semrel.core.arrays import Array, Arrays, Floats, blocks_of, offsets_of
 from semrel.core.merging import merge
-from semrel.core.sparse import Rows
+from semrel.core.sparse import BLOCK_ENTRIES, Rows
 from semrel.errors import UsageError
 from semrel.knowledge.index import Weighting
 from semrel.knowledge.knowledge import Knowledge, Reads
@@ -30,7 +30,6 @@ from semrel.measures.texts import usable_words
 from semrel.text.tokens import spelling
 
 _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
-_ENTRIES_AT_ONCE = 1 << 20
 _STUB = 100  # words
 _LARGE_WIKI = 20_000  # articles that are no stubs
 _FILTERS = ("min_words", "min_inlinks", "min_outlinks")
@@ -225,10 +224,9 @@ class IndexMeasure(RowMeasure):
 
     def _blocks(self, mix: Rows) -> Iterator[Rows]:
         """Runs of rows whose encoding fits in memory."""
-        entries = offsets_of(self._index.postings.lengths()[mix.ids])[mix.offsets[1:]]
-        bounds = [0, *(np.flatnonzero(np.diff(entries // _ENTRIES_AT_ONCE)) + 1).tolist(), len(mix)]
+        entries = offsets_of(self._index.postings.lengths()[mix.ids])[mix.offsets]
         with progress.bar(f"Preparing {self.name}", len(mix), " words") as advance:
-            for start, stop in pairwise(bounds):
+            for start, stop in blocks_of(entries, BLOCK_ENTRIES) if len(mix) else [(0, 0)]:
                 yield mix.slice(start, stop)
                 advance(stop - start)
 
@@ -236,8 +234,15 @@ class IndexMeasure(RowMeasure):
         encoded, (place,) = self._encoded([query])
         mix, features = self._vocabulary_encoding
         by_term = self._index.sum_by_term(*encoded.rows[place], self._weighting)
-        products = np.bincount(mix.owners(), mix.values * by_term[mix.ids], len(mix))
-        scores: Floats = self._formula(products, encoded.features[place], features.T)
+        products = (
+            np.bincount(mix.owners(), mix.values * by_term[mix.ids], len(mix))
+            if self._knowledge.has_glosses
+            else by_term
+        )
+        # Most of a large vocabulary shares no document with the query, and scores 0 without the formula.
+        met = np.flatnonzero((products > 0) | (features[:, -1] == encoded.features[place, -1]))
+        scores: Floats = features[:, 0] * (0 * encoded.features[place, 0])
+        scores[met] = self._formula(products[met], encoded.features[place], features.take(met, axis=0).T)
         return scores
 
     def prepare(self) -> None:

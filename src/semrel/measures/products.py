@@ -13,6 +13,8 @@ from semrel.core.arrays import Array, Floats
 from semrel.core.kernels import in_slices, kernel
 from semrel.core.sparse import THREAD_GRAIN, Rows, rows_per_thread
 
+_CACHED_ENTRIES, _SHORTEST_BAND = 600_000, 300
+
 # Takes rows and which of them to use, and gives their products with some fixed columns.
 Against = Callable[[Rows, Array], Floats]
 
@@ -66,11 +68,19 @@ class Semiring:
 
     def pairs(self, rows: Rows, left: Array, right: Array) -> Floats:
         products = np.empty(len(left))
+        # Where long rows each meet many others, a band of columns is taken at a time, which stays in the CPU's cache.
+        bands = min(len(rows.ids) // _CACHED_ENTRIES, len(rows.ids) // (_SHORTEST_BAND * len(rows) + 1))
+        band = 1 + self._width // (bands if bands and len(left) > 8 * len(rows) else 1)
 
         def compare(part: slice) -> None:
-            scratch = np.zeros(len(rows) + 1, np.int64), np.empty((len(products[part]), 2), np.uint32)
-            dense = np.full(self._width, np.inf if self._least_sum else 0.0)
-            _pairs(*rows.parts, self._least_sum, left[part], right[part], *scratch, dense, products[part])
+            ends, grouped = np.zeros(len(rows) + 1, np.int64), np.empty((len(products[part]), 2), np.uint32)
+            _group(rows.offsets, left[part], right[part], ends, grouped)
+            dense, found = (np.full(size, np.inf if self._least_sum else 0.0) for size in (self._width, len(grouped)))
+            stops = rows.offsets[:-1]
+            for column in range(band, self._width + band, band):
+                starts, stops = stops, rows.offsets[1:] if column >= self._width else rows.places_of(column)
+                _pairs(starts, stops, rows.ids, rows.values, self._least_sum, ends, grouped, dense, found)
+            products[part][grouped[:, 0]] = np.where(found == np.inf, np.nan, found) if self._least_sum else found
 
         in_slices(compare, len(left), rows_per_thread(rows.offsets))
         return products
@@ -105,19 +115,8 @@ def _one(offsets: Array, ids: Array, values: Array, least_sum: bool, left: int, 
 
 
 @kernel
-def _pairs(
-    offsets: Array,
-    ids: Array,
-    values: Array,
-    least_sum: bool,
-    left: Array,
-    right: Array,
-    ends: Array,
-    grouped: Array,
-    dense: Array,
-    products: Array,
-) -> None:
-    """Group the pairs by their longer row, spread that out once, and look up only the shorter rows."""
+def _group(offsets: Array, left: Array, right: Array, ends: Array, grouped: Array) -> None:
+    """Sort the pairs by their longer row. `grouped` gets each one's place and its shorter row."""
     for placing in (False, True):
         for pair in range(len(left)):
             a, b = left[pair], right[pair]
@@ -131,22 +130,36 @@ def _pairs(
             for row in range(1, len(ends)):
                 ends[row] += ends[row - 1]
 
+
+@kernel
+def _pairs(
+    starts: Array,
+    stops: Array,
+    ids: Array,
+    values: Array,
+    least_sum: bool,
+    ends: Array,
+    grouped: Array,
+    dense: Array,
+    products: Array,
+) -> None:
+    """Spread each longer row out once, and look up only the shorter rows."""
     neutral = np.inf if least_sum else 0.0
     start = 0
-    for row in range(len(offsets) - 1):
+    for row in range(len(starts)):
         if start == ends[row]:
             continue
-        entries = range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
+        entries = range(np.uint64(starts[row]), np.uint64(stops[row]))
         for entry in entries:
             dense[ids[entry]] = values[entry]
         for place in range(start, ends[row]):
-            shorter, product = grouped[place, 1], neutral
-            for entry in range(np.uint64(offsets[shorter]), np.uint64(offsets[shorter + 1])):
+            shorter, product = grouped[place, 1], products[place]
+            for entry in range(np.uint64(starts[shorter]), np.uint64(stops[shorter])):
                 if least_sum:
                     product = min(product, dense[ids[entry]] + values[entry])
                 else:
                     product += dense[ids[entry]] * values[entry]
-            products[grouped[place, 0]] = np.nan if product == np.inf else product
+            products[place] = product
         for entry in entries:
             dense[ids[entry]] = neutral
         start = ends[row]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from semrel.core.arrays import Array, Arrays, Floats, offsets_of
+from semrel.core.arrays import Array, Arrays, Floats, best_places, offsets_of
 from semrel.core.kernels import in_slices
 from semrel.core.merging import merge
 from semrel.core.sparse import Rows
@@ -145,9 +145,7 @@ class Walk(RowMeasure):
 def shortlist(measure: Measure, query: str, k: int) -> list[str]:
     """The words that a measure's estimate ranks best."""
     estimates = measure._against_vocabulary(query)
-    known, size = np.flatnonzero(~np.isnan(estimates)), _SHORTLIST + 5 * k
-    if len(known) > size:
-        known = known[estimates[known] >= np.partition(estimates[known], -size)[-size]]
+    known = best_places(estimates, size := _SHORTLIST + 5 * k)
     return measure._vocabulary.take(known[np.argsort(-estimates[known], kind="stable")[:size]]).tolist()
 
 

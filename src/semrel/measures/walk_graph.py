@@ -49,11 +49,11 @@ def walk_graph(knowledge: LexiconKnowledge, glosses: bool, likeness: bool) -> di
     return walk_arrays(graph)
 
 
-def walk_arrays(graph: Any) -> dict[str, Array]:
-    """From a symmetric matrix: the edges, each with its share of its concept's degree, and those degrees."""
+def walk_arrays(graph: Any, first: int = 0) -> dict[str, Array]:
+    """From rows of a symmetric matrix: the edges, each with its share of its concept's degree, and those degrees."""
     graph.sort_indices()
     rows = Rows.of(graph.indptr, graph.indices, graph.data)
-    rows = rows.where(rows.ids != np.arange(len(rows), dtype=np.uint32).repeat(rows.lengths()))
+    rows = rows.where(rows.ids != np.arange(first, first + len(rows), dtype=np.uint32).repeat(rows.lengths()))
     degrees = rows.totals()[:, 1]
     shares = (rows.values / degrees.astype(np.float32).repeat(rows.lengths())).astype(np.float32, copy=False)
     # A concept with no edge still needs a degree to divide by.

@@ -1,12 +1,13 @@
 """`walk` on a wiki: over its links and categories, from a word's articles or from those that use it most."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from semrel.core.arrays import Arrays
-from semrel.core.sparse import Rows
+from semrel.core.arrays import Array, Arrays, blocks_of
+from semrel.core.sparse import BLOCK_ENTRIES, Rows
 from semrel.knowledge.knowledge import Reads
 from semrel.knowledge.terms import TermReader
 from semrel.knowledge.wiki import Mention
@@ -18,7 +19,6 @@ from semrel.measures.walk_graph import walk_arrays
 # Links that go both ways say most about relatedness (Agirre, Barrena and Soroa 2015).
 _MUTUAL, _ONE_WAY, _IN_THE_LEAD, _CATEGORY = 1.0, 0.2, 0.4, 0.5
 _TEXT_SEEDS = 100
-_PAGES_AT_ONCE = 1 << 16
 
 
 class WikiWalk(Walk):
@@ -60,31 +60,46 @@ def _heaviest(rows: Rows, row: int) -> dict[int, float]:
     return dict(zip(articles[top].tolist(), weights[top].tolist(), strict=True))
 
 
-def _wiki_graph(knowledge: WikiKnowledge) -> Arrays:
+def _wiki_graph(knowledge: WikiKnowledge) -> Iterator[Arrays]:
+    """A block of nodes at a time, as the links may not fit in memory."""
+    nodes = edges = 0
+    for block in _blocks(knowledge):
+        arrays = walk_arrays(block, nodes)
+        arrays["edges.offsets"] = edges + arrays["edges.offsets"][bool(nodes) :]
+        nodes, edges = nodes + block.shape[0], edges + len(arrays["edges.ids"])
+        yield arrays
+
+
+def _blocks(knowledge: WikiKnowledge) -> Iterator[Any]:
     """Articles, and then categories. Disambiguation pages join what has only a name in common, and are left out."""
-    from scipy.sparse import block_array
+    articles, categories, counted = knowledge.articles, knowledge.categories, knowledge.counted()
+    is_article, everything = ~articles.is_disambiguation, np.ones(len(categories), bool)
 
-    articles, categories = knowledge.articles, knowledge.categories
-    is_article = ~articles.is_disambiguation
+    def edges(rows: Rows, block: tuple[int, int], is_start: Array, is_end: Array, shift: int = 0) -> Any:
+        rows = rows.slice(*block)
+        rows = rows.where(is_start[slice(*block)].repeat(rows.lengths()) & is_end[rows.ids])
+        return Rows.of(rows.offsets, rows.ids + shift, rows.values).matrix(len(articles) + len(categories))
 
-    def between_articles(links: Rows) -> Rows:
-        return links.where(is_article.repeat(links.lengths()) & is_article[links.ids])
-
-    links = between_articles(articles.outlinks).matrix(len(articles))
-    links = links + links.T
-    links.data = np.where(links.data > 1, np.float32(_MUTUAL), np.float32(_ONE_WAY))
-    leads = _IN_THE_LEAD * between_articles(_lead_links(knowledge)).matrix(len(articles))
-    members = articles.categories
-    members = members.where(is_article.repeat(members.lengths()) & knowledge.counted()[members.ids])
-    below, above = (_CATEGORY * rows.matrix(len(categories)) for rows in (members, categories.parents))
-    return walk_arrays(block_array([[links + leads + leads.T, below], [below.T, above + above.T]], format="csr"))
+    leads = _lead_links(knowledge)
+    links = articles.outlinks, articles.inlinks, leads, leads.transpose(len(articles))
+    for block in blocks_of(articles.outlinks.offsets + articles.inlinks.offsets, BLOCK_ENTRIES):
+        outward, inward, in_own_lead, in_other_lead = (edges(own, block, is_article, is_article) for own in links)
+        both = outward + inward
+        both.data = np.where(both.data > 1, np.float32(_MUTUAL), np.float32(_ONE_WAY))
+        above = edges(articles.categories, block, is_article, counted, len(articles))
+        yield both + _IN_THE_LEAD * in_own_lead + _IN_THE_LEAD * in_other_lead + _CATEGORY * above
+    for block in blocks_of(categories.pages.offsets, BLOCK_ENTRIES):
+        up, down = (
+            edges(own, block, everything, everything, len(articles))
+            for own in (categories.parents, categories.children)
+        )
+        yield _CATEGORY * (edges(categories.pages, block, counted, is_article) + up + down)
 
 
 def _lead_links(knowledge: WikiKnowledge) -> Rows:
     """Those shown within as many bytes of an article's start as its first paragraph has."""
     articles, lengths, parts = knowledge.articles, np.diff(knowledge.column("leads").offsets), []
-    for start in range(0, len(articles), _PAGES_AT_ONCE):
-        run = articles.mentions.slice(start, start + _PAGES_AT_ONCE)
+    for start, run in articles.mentions.blocks():
         owners, targets = run.owners(), articles.linked[run.ids]
         is_link = articles.mention_kinds[articles.mentions.offsets[start] :][: len(owners)] == Mention.LINK
         keep = is_link & (targets >= 0) & (run.values >= 0) & (run.values < lengths[start + owners])

@@ -3,9 +3,13 @@
 import codecs
 import csv
 import io
+import tempfile
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import repeat
+from operator import contains
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
@@ -18,6 +22,7 @@ from semrel.errors import Error, InputError, UsageError
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 BLOCK_BYTES = 8 << 20
+_SMALL_BLOCK = 2 << 20
 LONGEST_LINE = 256 << 20
 # What editors and spreadsheets save. Each further candidate makes short files harder to tell apart.
 _ENCODINGS = (
@@ -89,6 +94,23 @@ def lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         yield from block.lines()
 
 
+def rereadable(path: Path, encoding: str | None) -> Callable[[], Iterator[list[str]]]:
+    """A function that gives blocks of lines, as often as it is called. A pipe is first copied to a temporary file."""
+    if path.is_file() and str(path) != "-":
+        return lambda: (block.lines() for block in blocks(path, encoding, _SMALL_BLOCK))
+    copy, places = tempfile.TemporaryFile(), []  # noqa: SIM115
+    for block in blocks(path, encoding):
+        places.append((copy.tell(), copy.write(block.data), block.first_line))
+
+    def read() -> Iterator[list[str]]:
+        for start, size, line in places:
+            copy.seek(start)
+            yield Block(path, line, copy.read(size)).lines()
+
+    weakref.finalize(read, copy.close)
+    return read
+
+
 def decompressed(path: Path) -> BinaryIO:
     if path.suffix == ".zst":
         import pyarrow
@@ -137,7 +159,7 @@ def _codec(encoding: str) -> codecs.CodecInfo:
 
 def _detect_encoding(path: Path, start: bytes) -> str:
     found = chardet.detect(
-        start, max_bytes=2 << 20, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=False
+        start, max_bytes=_SMALL_BLOCK, include_encodings=_ENCODINGS, compat_names=False, prefer_superset=False
     )["encoding"]
     if found is None:
         raise InputError(f"{path} is not a text file; if it is, name its encoding with --encoding")
@@ -146,9 +168,9 @@ def _detect_encoding(path: Path, start: bytes) -> str:
 
 
 def delimited_rows(path: Path, read: Callable[[], Iterable[str]], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the line on which it starts. `read` gives the lines, and may be called twice."""
+    """Each row that is not blank, with the line on which it starts. `read` gives the lines, several times."""
     rows = csv.reader(read(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    if delimiter == "\t":
+    if delimiter == "\t" and any(map(contains, read(), repeat('"'))):
         try:
             deque(csv.reader(read(), delimiter="\t", skipinitialspace=True, strict=True), maxlen=0)
         except csv.Error:  # many programs write tabs with no quoting, so that a quotation mark is just text

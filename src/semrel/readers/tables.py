@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from semrel.errors import InputError, UsageError
 from semrel.readers import files
@@ -16,6 +19,7 @@ from semrel.text.tokens import normalize
 _DELIMITERS = "\t;,|: "
 _SAMPLE = 200  # rows
 _ROWS_ABOVE_DATA = 10
+ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1 << 19, 1 << 26
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
 _NO_ROW = re.compile(r'("?sep=.\W*|```\w*)\s*')  # Excel's hint, or the fence around a pasted table
 _POS_TAG = re.compile(r"[nvajrs]|noun|verb|adj|adv", re.IGNORECASE)
@@ -50,6 +54,24 @@ class PairTable:
         """Short rows give empty cells."""
         return [cells[column].strip() if column < len(cells) else "" for _, cells in self.rows]
 
+    def filled_width(self) -> int:
+        """Separators that trail every row make no column."""
+        width = max(self.left, self.right) + 1
+        for cells in chain([self.header or []], map(itemgetter(1), self.rows)):
+            while len(cells) > width and any(cells[width:]):
+                width += 1
+        return width
+
+    def with_columns(self, columns: list[list[Any]], width: int) -> list[list[Any]]:
+        """The rows, with these columns put in after the first `width`. This uses them up."""
+        rows = list(map(itemgetter(1), self.rows))
+        for cells, added in zip(rows, zip(*columns, strict=True), strict=True):
+            if len(cells) == width:
+                cells += added
+            else:
+                cells[:] = *cells[:width], *[""] * (width - len(cells)), *added, *cells[width:] * any(cells[width:])
+        return rows
+
     def numeric_columns(self) -> list[int]:
         return _columns_of(self.rows[:: 1 + len(self.rows) // _SAMPLE], numeric=True)
 
@@ -76,7 +98,16 @@ def read_pairs(
     encoding: str | None = None,
 ) -> PairTable:
     """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
-    delimiter, rows = read_rows(path, encoding)
+    parts = list(stream_pairs(path, columns, header, encoding))
+    return replace(parts[0], rows=[row for part in parts for row in part.rows])
+
+
+def stream_pairs(
+    path: Path, columns: Sequence[Column] | None, header: bool | None, encoding: str | None
+) -> Iterator[PairTable]:
+    """The same in parts, for a file of any size."""
+    delimiter, following = _rows(path, encoding)
+    rows = _next_part(following)
     names = [plain_name(column) for column in columns or () if isinstance(column, str) and not column.isdecimal()]
     start, has_header = _find_start(rows[:_SAMPLE], names)
     has_header = has_header if header is None else header
@@ -88,41 +119,62 @@ def read_pairs(
     else:
         left, right = (_place(path, column, heading, rows) for column in columns[:2])
     needed = max(left, right) + 1
-    if short := [row for row in rows if len(row[1]) < needed]:
-        if malformed := [line for line, cells in short if not cells[0].startswith("#")]:
-            raise InputError.at(path, malformed[0], f"expected two words, separated by {delimiter!r}")
-        rows = [row for row in rows if len(row[1]) >= needed]
-    return PairTable(path, delimiter, heading, rows, left, right)
+    while rows:
+        if short := [row for row in rows if len(row[1]) < needed]:
+            if malformed := [line for line, cells in short if not cells[0].startswith("#")]:
+                raise InputError.at(path, malformed[0], f"expected two words, separated by {delimiter!r}")
+            rows = [row for row in rows if len(row[1]) >= needed]
+        yield PairTable(path, delimiter, heading, rows, left, right)
+        rows = _next_part(following)
+
+
+def _next_part(following: Iterator[Row]) -> list[Row]:
+    rows, size = list[Row](), 0
+    while len(rows) < ROWS_AT_ONCE and size < _CHARACTERS_AT_ONCE and (more := list(islice(following, _SAMPLE))):
+        rows += more
+        size += len(more) * sum(map(len, more[-1][1]))
+    return rows
 
 
 def read_rows(path: Path, encoding: str | None) -> tuple[str, list[Row]]:
     """The delimiter, and the rows that are not blank."""
+    delimiter, rows = _rows(path, encoding)
+    return delimiter, list(rows)
+
+
+def _rows(path: Path, encoding: str | None) -> tuple[str, Iterator[Row]]:
     lines = table_lines(path, encoding)
-    delimiter = "\t" if is_workbook(path) else _find_delimiter(path, lines)
-    return delimiter, _split(path, lines, delimiter)
+    delimiter = "\t" if is_workbook(path) else _find_delimiter(path, list(islice(lines(), 50 * _SAMPLE)))
+
+    def spaced() -> Iterator[str]:
+        tidy = (line.replace("\t", " ").strip() for line in lines())
+        return chain(map(_join_column_names, islice(tidy, _ROWS_ABOVE_DATA)), tidy)
+
+    return delimiter, files.delimited_rows(path, spaced if delimiter == " " else lines, delimiter)
 
 
-def table_lines(path: Path, encoding: str | None) -> list[str]:
-    lines = workbook_lines(path) if is_workbook(path) else list(files.lines(path, encoding))
-    for edge in (0, -1) if lines else ():
-        if _NO_ROW.fullmatch(lines[edge]):
-            lines[edge] = "\n"
-    return lines
+def table_lines(path: Path, encoding: str | None) -> Callable[[], Iterator[str]]:
+    """A function that gives the lines, as often as it is called."""
+    sheet = [workbook_lines(path)] if is_workbook(path) else None
+    blocks = files.rereadable(path, encoding) if sheet is None else lambda: map(list.copy, sheet)
+
+    def without_fences() -> Iterator[list[str]]:
+        is_first = True
+        for lines, following in pairwise(chain(filter(None, blocks()), [list[str]()])):
+            for edge in [0] * is_first + [-1] * (not following):
+                lines[edge] = "\n" if _NO_ROW.fullmatch(lines[edge]) else lines[edge]
+            is_first = False
+            yield lines
+
+    return lambda: chain.from_iterable(without_fences())
 
 
-def read_words(path: Path, encoding: str | None = None) -> list[str]:
+def read_words(path: Path, encoding: str | None = None) -> Iterator[str]:
     """A word, phrase or text a line."""
-    words = [line.strip() for line in files.lines(path, encoding)]
-    if not any(words):
+    words = filter(None, map(str.strip, files.lines(path, encoding)))
+    if (first := next(words, None)) is None:
         raise InputError(f"{path} has no words")
-    return [word for word in words if word]
-
-
-def _split(path: Path, lines: list[str], delimiter: str) -> list[Row]:
-    if delimiter == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-        lines[:_ROWS_ABOVE_DATA] = map(_join_column_names, lines[:_ROWS_ABOVE_DATA])
-    return list(files.delimited_rows(path, lambda: lines, delimiter))
+    return chain([first], words)
 
 
 def _join_column_names(line: str) -> str:
@@ -133,7 +185,7 @@ def _join_column_names(line: str) -> str:
 
 def _find_delimiter(path: Path, lines: list[str]) -> str:
     """The first that gives most rows two words or, failing that, two cells."""
-    sample = [line for line in lines[: 50 * _SAMPLE] if any(map(str.isalnum, line))][:_SAMPLE]
+    sample = [line for line in lines if any(map(str.isalnum, line))][:_SAMPLE]
     sample = [line for line in sample if not line.startswith("#")] or sample
     if not sample:
         raise InputError(f"{path} has no pairs")

@@ -5,12 +5,15 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, frozen
@@ -24,6 +27,7 @@ MANIFEST = "manifest.json"
 GENERATION = re.compile(r"data-[0-9a-f]{32}")
 
 Manifest = dict[str, Any]
+Compute = Callable[[], Arrays | Iterator[Arrays]]  # gives arrays whole, or in parts to be laid end to end
 
 
 @dataclass(frozen=True)
@@ -33,40 +37,54 @@ class Store:
     arrays: Arrays
     is_variant: bool = False  # of what is on disk, which must not take its derived arrays for its own
 
-    def derived(self, what: str, settings: object, compute: Callable[[], Arrays]) -> Arrays:
+    def derived(self, what: str, settings: object, compute: Compute) -> Arrays:
         """Arrays that follow from the source and some settings: computed once, then kept beside the source.
 
         They go when the source is rebuilt or semrel changes. A read-only source computes them in each process.
         """
         if self.is_variant:
-            return {name: frozen(array) for name, array in compute().items()}
+            return _joined(compute())
         digest = hashlib.sha256(json.dumps([what, settings]).encode()).hexdigest()[:16]
-        folder = self.path / self.manifest["generation"] / f"derived-{_code_revision()}-{digest}"
+        prefix = f"derived-{code_revision('core', 'text', 'knowledge', 'measures')}"
+        folder = self.path / self.manifest["generation"] / f"{prefix}-{digest}"
         with suppress(OSError, ValueError):
             return _map_derived(folder)
-        with progress.stage(f"Preparing {what} (once)"):
-            arrays = {name: frozen(array) for name, array in compute().items()}
         draft = folder.with_name(f"draft-{uuid.uuid4().hex}")
-        try:
-            draft.mkdir()
-            with ArrayWriter(draft) as writer:
-                writer.append(arrays)
-                (draft / "arrays.json").write_text(json.dumps(writer.finish()))
-            for other in folder.parent.glob("derived-*"):
-                if other == folder or not other.name.startswith(f"derived-{_code_revision()}"):
-                    shutil.rmtree(other, ignore_errors=True)
-            draft.rename(folder)
-            return _map_derived(folder)
-        except (OSError, ValueError):
-            shutil.rmtree(draft, ignore_errors=True)
-            return arrays
+        with progress.stage(f"Preparing {what} (once)"):
+            computed = compute()
+            try:
+                with ArrayWriter(draft) as writer:
+                    for part in _parts(computed):
+                        writer.append(part)
+                    (draft / "arrays.json").write_text(json.dumps(writer.finish()))
+                for other in folder.parent.glob("derived-*"):
+                    if other == folder or not other.name.startswith(prefix):
+                        shutil.rmtree(other, ignore_errors=True)
+                draft.rename(folder)
+                return _map_derived(folder)
+            except (OSError, ValueError):
+                return _joined(computed if isinstance(computed, Mapping) else compute())
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+
+
+def _parts(computed: Arrays | Iterator[Arrays]) -> list[Arrays] | Iterator[Arrays]:
+    return [computed] if isinstance(computed, Mapping) else computed
+
+
+def _joined(computed: Arrays | Iterator[Arrays]) -> Arrays:
+    pieces = defaultdict(list)
+    for part in _parts(computed):
+        for name, array in part.items():
+            pieces[name].append(array)
+    return {name: frozen(np.concatenate(own) if own[1:] else own[0]) for name, own in pieces.items()}
 
 
 @cache
-def _code_revision() -> str:
-    """A digest of the code that derives arrays, so that stale ones are never read."""
+def code_revision(*layers: str) -> str:
+    """A digest of some packages' code, so that what an earlier version of it computed is never read."""
     package, digest = Path(__file__).parents[1], hashlib.sha256(__version__.encode())
-    for layer in ("core", "text", "knowledge", "measures"):
+    for layer in layers:
         for path in sorted((package / layer).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -1,42 +1,51 @@
 """Writing a source so that its path always holds the old one or the new one, whole."""
 
 import json
-import os
 import shutil
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from semrel.errors import SourceError
-from semrel.store.arrayfiles import ArrayWriter
+from semrel.core import progress
+from semrel.errors import InputError, SourceError, UsageError
+from semrel.store.arrayfiles import ArrayWriter, has_checkpoint, sync
 from semrel.store.opening import FORMAT, FORMAT_VERSION, GENERATION, MANIFEST, Manifest, read_manifest
 from semrel.version import __version__
 
+_DATA = "data"
 _LOCK = ".lock"
 _NEXT_MANIFEST = ".manifest.next"
 
 
-def publish(output: Path, write: Callable[[ArrayWriter], Manifest]) -> None:
-    """Let `write` fill a draft beside `output` and describe it, then swap it in."""
+def publish(
+    output: Path, write: Callable[[ArrayWriter], Manifest], *, job: str | None = None, extends: str | None = None
+) -> None:
+    """Let `write` fill a draft beside `output` and describe it, then swap it in.
+
+    A draft of the same `job` that was interrupted is taken up at its last checkpoint. `extends` is the generation
+    that the output must still have by then.
+    """
+    target, is_kept = output.resolve(), False
     try:
         _check_replaceable(output)
-        target = output.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(target)
-        token = uuid.uuid4().hex
-        draft = target.with_name(f".{target.name}.draft-{token}")
-        try:
-            draft.mkdir()
-            with FileLock(draft / _LOCK):
-                _fill(draft, f"data-{token}", write)
-                _swap_in(draft, f"data-{token}", target)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+        with _draft(target, job) as draft:
+            try:
+                _fill(draft, write)
+                _swap_in(draft, target, extends)
+            except BaseException as error:
+                is_mistake = isinstance(error, InputError | UsageError)
+                is_kept = not is_mistake and has_checkpoint(draft / _DATA)
+                raise
+            finally:
+                if not is_kept:
+                    shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
-        raise SourceError(f"cannot write {output}: {error.strerror or error}") from error
+        remedy = "; the same command goes on from where it stopped" * is_kept
+        raise SourceError(f"cannot write {output}: {error.strerror or error}{remedy}") from error
 
 
 def _check_replaceable(output: Path) -> None:
@@ -49,36 +58,50 @@ def _check_replaceable(output: Path) -> None:
         raise SourceError(f"{output} exists and is not a semrel source: choose another output path")
 
 
-def _remove_abandoned_drafts(target: Path) -> None:
-    """A killed build leaves its draft behind. A running one locks its draft before it writes data."""
-    for draft in target.parent.iterdir():
-        if draft.name.startswith(f".{target.name}.draft-") and any(draft.glob("data-*")):
-            with suppress(OSError), FileLock(draft / _LOCK, timeout=0):
-                shutil.rmtree(draft)
+@contextmanager
+def _draft(target: Path, job: str | None) -> Iterator[Path]:
+    """Drafts that other jobs left behind go. A running one locks its draft before it writes data."""
+    prefix = f".{target.name}.draft-"
+    for other in target.parent.iterdir():
+        if other.name.startswith(prefix) and other.name != f"{prefix}{job}" and any(other.glob(f"{_DATA}*")):
+            with suppress(OSError), FileLock(other / _LOCK, timeout=0):
+                if has_checkpoint(other / _DATA):
+                    progress.notice(
+                        "The inputs, the options or semrel changed since the interrupted build: starting anew"
+                    )
+                shutil.rmtree(other)
+    with ExitStack() as locks:
+        for token in filter(None, (job, uuid.uuid4().hex)):
+            draft = target.with_name(prefix + token)
+            draft.mkdir(exist_ok=True)
+            with suppress(Timeout):  # the same job is running now
+                locks.enter_context(FileLock(draft / _LOCK, timeout=0))
+                break
+        yield draft
 
 
-def _fill(draft: Path, generation: str, write: Callable[[ArrayWriter], Manifest]) -> None:
-    (draft / generation).mkdir()
-    with ArrayWriter(draft / generation) as writer:
+def _fill(draft: Path, write: Callable[[ArrayWriter], Manifest]) -> None:
+    with ArrayWriter(draft / _DATA) as writer:
         manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "built_by": f"semrel {__version__}",
-            "generation": generation,
+            "generation": f"data-{uuid.uuid4().hex}",
             **write(writer),
             "arrays": writer.finish(),
         }
-    with (draft / MANIFEST).open("w", encoding="utf-8") as file:
-        json.dump(manifest, file, indent=1)
-        file.flush()
-        os.fsync(file.fileno())
+    (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+    sync(draft / MANIFEST)
 
 
-def _swap_in(draft: Path, generation: str, target: Path) -> None:
+def _swap_in(draft: Path, target: Path, extends: str | None) -> None:
+    generation = json.loads((draft / MANIFEST).read_bytes())["generation"]
     _check_replaceable(target)
     target.mkdir(exist_ok=True)
     with FileLock(target / _LOCK):
-        shutil.move(draft / generation, target / generation)
+        if extends and (read_manifest(target) or {}).get("generation") != extends:
+            raise SourceError(f"another build replaced {target} meanwhile: add the documents again")
+        shutil.move(draft / _DATA, target / generation)
         shutil.move(draft / MANIFEST, target / _NEXT_MANIFEST)
         (target / _NEXT_MANIFEST).replace(target / MANIFEST)
         for entry in target.iterdir():

@@ -36,6 +36,11 @@ class Analyzer:
             "stop_words": sorted(self.stop_words),
         }
 
+    @property
+    def lowers_plainly(self) -> bool:
+        """Whether an ASCII word's term is the stem of its ASCII lower case."""
+        return not self.lemmatize and next(lower("I", self.language)) == "i"
+
     def is_stop_word(self, word: str) -> bool:
         return next(self._are_stop_words([word]))
 
@@ -59,7 +64,9 @@ class Analyzer:
         forms = list(lower(words, self.language))
         if self.lemmatize:
             forms = list(map(self.base_form or partial(dictionary_form, language=self.language), forms))
-        forms = list(map(str.casefold, forms))
+        return self.stems(list(map(str.casefold, forms)))
+
+    def stems(self, forms: list[str]) -> list[str]:
         if not self.stem:
             return forms
         # A stemmer must not be shared between threads, and a new one costs a microsecond.

@@ -1,7 +1,7 @@
 """The fast first pass of indexing: cut UTF-8 text into surface forms and number them.
 
-It cuts only at ASCII characters that can be no part of a word. The analyzer then reads each distinct form once,
-so Unicode is handled in one place and costs nothing per occurrence.
+It cuts only at ASCII characters that can be no part of a word, and at U+2010 to U+2027. The analyzer then reads each
+distinct form once, so Unicode is handled in one place and costs nothing per occurrence.
 """
 
 import threading
@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from semrel.core.arrays import Array
-from semrel.core.kernels import kernel
+from semrel.core.kernels import inline, kernel
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.core.stringtable import MISSING, Interner, Table, intern
@@ -31,10 +31,16 @@ def split_forms(texts: Strings) -> Forms:
     seen, ids, counts = _buffers((len(texts.data) + len(texts)) // 2 + 1)  # a form and its separator take two bytes
     forms, offsets = Interner(expected=len(texts.data) // 80), np.zeros(len(texts) + 1, np.int64)
     longest = np.diff(texts.offsets).max(initial=0)
-    flags, bounds = np.empty(longest // 8 + 16, np.uint64), np.empty(longest + 2, np.int64)
+    flags, bounds = np.empty(longest // 4 + 32, np.uint64), np.empty(longest + 2, np.int64)
     forms.run(_split, texts, flags.view(np.uint8), flags, bounds, seen, offsets, ids, counts)
     rows = Rows.of(offsets, ids[: offsets[-1]].copy(), counts[: offsets[-1]].copy())
     return Forms(forms.strings(), rows)
+
+
+def has_forms(texts: Strings) -> Array:
+    found = np.zeros(len(texts), bool)
+    _has_forms(texts.offsets, texts.data, found)
+    return found
 
 
 def _buffers(size: int) -> Array:
@@ -43,6 +49,20 @@ def _buffers(size: int) -> Array:
         _workspace.buffers = np.zeros((3, 2 * size), np.uint32)
     buffers: Array = _workspace.buffers
     return buffers
+
+
+@inline
+def _is_inside(byte: int) -> bool:
+    return bool((byte >= 128) | (np.uint8((byte | 32) - 97) < 26) | (np.uint8(byte - 48) < 10))
+
+
+@kernel
+def _has_forms(offsets: Array, text: Array, found: Array) -> None:
+    for index in range(len(found)):
+        for byte in text[offsets[index] : offsets[index + 1]]:
+            if _is_inside(byte):
+                found[index] = True
+                break
 
 
 @kernel
@@ -86,8 +106,15 @@ def _split(
 def _find_bounds(text: Array, flags: Array, flags_by_eight: Array, bounds: Array) -> np.int64:
     """Write each form's start and end, 64 bytes at a time, and return how many forms there are."""
     for at in range(len(text)):
-        byte = text[at]
-        flags[at] = (byte >= 128) | (np.uint8((byte | 32) - 97) < 26) | (np.uint8(byte - 48) < 10)
+        flags[at] = _is_inside(text[at])
+    # Dashes and quotation marks would otherwise join words into very many distinct forms.
+    first, second, third, marks = text[:-2], text[1:], text[2:], flags[len(flags) // 2 :]
+    marks[0] = marks[1] = marks[len(text)] = marks[len(text) + 1] = 0
+    starts, ends, middles = marks[2:], marks, marks[1:]
+    for at in range(len(first)):
+        starts[at] = (first[at] == 0xE2) & (second[at] == 0x80) & (np.uint8(third[at] - 0x90) < 0x18)
+    for at in range(len(text)):
+        flags[at] &= ~(starts[at] | middles[at] | ends[at])
     beyond = flags[len(text) :]
     for at in range(64):
         beyond[at] = 0

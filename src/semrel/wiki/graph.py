@@ -8,7 +8,7 @@ import numpy as np
 
 from semrel.core.arrays import Array
 from semrel.core.sparse import Rows
-from semrel.errors import NotFoundError, UsageError
+from semrel.errors import NotFoundError, UsageError, needs_extra
 from semrel.knowledge.taxonomy import VIRTUAL, Taxonomy
 from semrel.knowledge.wiki_knowledge import WikiKnowledge
 from semrel.measures.search import PathSearch
@@ -127,10 +127,8 @@ class CategoryGraph:
 
     def to_networkx(self) -> Any:
         """A `DiGraph` of titles, with edges from child to parent. Nodes have `id` and `pages`."""
-        try:
+        with needs_extra("graph", "to_networkx"):
             import networkx
-        except ImportError:
-            raise UsageError('to_networkx needs NetworkX: run `pip install ".[graph]"` in the semrel folder') from None
         graph, titles = networkx.DiGraph(), np.array(self._wiki.categories.titles.strings.tolist(), object)
         graph.add_nodes_from((category.title, {"id": category.id, "pages": category.page_count}) for category in self)
         graph.add_edges_from(zip(titles[self._parents.owners()], titles[self._parents.ids], strict=True))

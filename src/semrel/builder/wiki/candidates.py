@@ -5,42 +5,49 @@ import re
 import numpy as np
 
 from semrel.builder.lexicon import word_arrays
-from semrel.builder.wiki.directory import Directory
 from semrel.core.arrays import Array
+from semrel.core.mapping import release
 from semrel.core.sparse import Rows
+from semrel.core.strings import Strings
 from semrel.knowledge.wiki import Articles
-from semrel.text.titles import split_qualifier
+from semrel.store.arrayfiles import ArrayWriter
+from semrel.text.titles import Titles, split_qualifier
 from semrel.text.tokens import key, spelling
 
 _LONGEST_NAME = 5  # words
+_PAGES_AT_ONCE = 200
 _PARTICLE = re.compile("af|al|bin|da|de[lnr]?|della|di|dos|du|el|l[ae]|te[nr]|v[ao]n|y|zu")
 
 
-def candidate_arrays(articles: Articles, directory: Directory, suffixes: tuple[str, ...]) -> dict[str, Array]:
+def write_candidates(writer: ArrayWriter, spelling_of_titles: Titles, suffixes: tuple[str, ...]) -> None:
     """Words that end in one of `suffixes` may be inflections."""
+    written, senses = _senses(Articles(writer.written(), spelling_of_titles))
+    release()
+    for arrays in word_arrays(written, senses):
+        writer.append(arrays)
+    words, endings = Strings.stored(writer.written(), "words"), [ord(suffix[-1]) for suffix in suffixes]
+    writer.slabs()["words.inflected"].write(0, np.isin(words.data[words.offsets[1:] - 1], endings))
+
+
+def _senses(articles: Articles) -> tuple[Strings, dict[str, Array]]:
     ambiguous = np.flatnonzero(articles.is_disambiguation).tolist()
     candidates = Rows.picking(np.arange(len(articles)))
     if ambiguous:
-        meanings = [dict.fromkeys(_meanings(articles, page), 1.0) for page in ambiguous]
-        candidates = candidates.replacing(ambiguous, Rows.from_dicts(meanings))
-    titles = np.flatnonzero(directory.pages >= 0)
-    hits = directory.pages[titles]
-    senses = candidates.take(hits)
-    owners, count = senses.owners(), len(senses.ids)
-    written = np.array(list(map(spelling, directory.table.strings.take(titles).tolist())), object)
-    arrays = word_arrays(
-        written[owners].tolist(),
-        {
-            "concepts": senses.ids,
-            "hits": hits[owners].astype(np.uint32),
-            "pos": np.zeros(count, np.uint8),
-            "counts": np.zeros(count, np.int8),
-            "satellites": np.zeros(count, bool),
-        },
-    )
-    endings = [ord(suffix[-1]) for suffix in suffixes]
-    arrays["words.inflected"] = np.isin(arrays["words.data"][arrays["words.offsets"][1:] - 1], endings)
-    return arrays
+        meanings = []
+        for batch in np.array_split(ambiguous, 1 + len(ambiguous) // _PAGES_AT_ONCE):
+            meanings.append(Rows.from_dicts([dict.fromkeys(_meanings(articles, page), 1.0) for page in batch.tolist()]))
+            release()
+        candidates = candidates.replacing(ambiguous, Rows.stack(meanings))
+    titles = np.flatnonzero(articles.titled >= 0)
+    senses = candidates.with_values(np.ones(len(candidates.ids), np.uint8)).take(articles.titled[titles])
+    titles, count = titles[senses.owners()], len(senses.ids)
+    return articles.all_titles.strings.take(titles).changed(spelling), {
+        "concepts": senses.ids,
+        "hits": articles.titled[titles].astype(np.uint32),
+        "pos": np.zeros(count, np.uint8),
+        "counts": np.zeros(count, np.int8),
+        "satellites": np.zeros(count, bool),
+    }
 
 
 def _meanings(articles: Articles, page: int) -> list[int]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csgraph
 
+from semrel.builder.grouping import Edges
 from semrel.builder.taxonomy import OUTSIDE, acyclic, downwards, taxonomy_arrays, tops_of
-from semrel.builder.wiki.mentions import Edges
 from semrel.core.arrays import Array
 from semrel.core.sparse import Rows
 from semrel.core.stringtable import StringTable
@@ -28,7 +28,6 @@ class FoundCategories:
     identifiers: Array  # NO_ID for one that is used but has no page
     hidden: Array
     parents: Edges
-    members: Rows  # each article's categories
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,6 @@ def category_graph(found: FoundCategories, site: Site, root_title: str | None) -
     removed = np.column_stack([children[~keep], parents[~keep]])
     edges, children, parents = edges.where(keep), children[keep], parents[keep]
 
-    members = found.members.where(is_kept[found.members.ids])
-    articles = found.members.transpose(size)
     with_page = np.flatnonzero(found.identifiers != NO_ID)
     arrays = {
         **table.arrays("categories.titles"),
@@ -64,8 +61,6 @@ def category_graph(found: FoundCategories, site: Site, root_title: str | None) -
         "categories.removed": removed,
         **edges.arrays("categories.parents"),
         **edges.transpose(size).arrays("categories.children"),
-        **articles.arrays("categories.pages"),
-        **found.members.arrays("pages.categories"),
     }
     if is_kept.any():
         arrays |= taxonomy_arrays(np.where(is_kept, 0, OUTSIDE), children, parents, root)
@@ -74,8 +69,6 @@ def category_graph(found: FoundCategories, site: Site, root_title: str | None) -
         "category pages": len(with_page),
         "categories": int(is_kept.sum()),
         "category edges": len(children),
-        "category memberships": len(members.ids),
-        "pages with no category": int((members.lengths() == 0).sum()),
         "categories that the root does not reach": int(is_kept.sum()) - reached,
         "edges removed from cycles": len(removed),
         "hidden categories left out": int((kinds == Kind.HIDDEN).sum()),

@@ -1,109 +1,63 @@
-"""The one pass over a wiki's pages. Articles' texts go to the disk and the index; the rest waits to be joined."""
+"""The one pass over a wiki's pages. What is not an article's own goes to scratch arrays, to be joined later."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from semrel.builder.corpus import TextIndexer, in_parallel
-from semrel.core import progress
-from semrel.core.arrays import Array
+from semrel.builder.job import Job
+from semrel.builder.shards import TEXTS
+from semrel.core.arrays import Array, Arrays
+from semrel.core.kernels import read_ahead
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
 from semrel.core.stringtable import Interner
+from semrel.knowledge.wiki import Mention
 from semrel.readers import files
 from semrel.readers.records import WikiPage
-from semrel.readers.wiki.site import Site
-from semrel.readers.wiki.wikitext import Parsed, Parser
-from semrel.store.arrayfiles import ArrayWriter
-from semrel.text.forms import Forms, split_forms
+from semrel.readers.wiki.wikitext import Parser
+from semrel.store.arrayfiles import SCRATCH
 from semrel.text.titles import ARTICLE, CATEGORY, TEMPLATE
 
-_PAGE_OVERHEAD = 200  # bytes
+# Pages of one sort, in the dump's order, each with `.titles` and `.ids`. LATER were created after the build's date.
+REDIRECTS, LATER, CATEGORIES, TEMPLATES = (
+    f"{SCRATCH}.{own}" for own in ("redirects", "later", "categories", "templates")
+)
+# The names that pages mention, as written, once for each batch. NAME_KINDS has a bit for each kind of mention.
+NAMES, NAME_KINDS, CATEGORY_MENTIONS = "mentions.names", f"{SCRATCH}.name_kinds", f"{CATEGORIES}.mentions"
+LEFT_OUT = "pages left out"
+
+_PAGE_OVERHEAD = 400  # bytes
 _NOT_INCLUDED = re.compile(rb"<noinclude>.*?(</noinclude>|\Z)|<nowiki>.*?(</nowiki>|\Z)|<!--.*?(-->|\Z)", re.DOTALL)
 _SWITCH = re.compile(rb"__[A-Z_]{1,30}__")
 
 
-class Mentions(NamedTuple):
-    """By page: the names that it mentions, with their places. Each has a kind."""
-
-    rows: Rows
-    kinds: Array
-
-
-@dataclass
-class Listing:
-    """Pages of one sort, in the dump's order."""
-
-    identifiers: list[int] = field(default_factory=list)
-    titles: list[str] = field(default_factory=list)
-
-    def extend(self, pages: list[WikiPage]) -> None:
-        self.identifiers += [page.identifier for page in pages]
-        self.titles += [page.title for page in pages]
-
-    def __len__(self) -> int:
-        return len(self.titles)
-
-
-@dataclass
-class Harvest:
-    articles: Listing = field(default_factory=Listing)
-    redirects: Listing = field(default_factory=Listing)
-    redirect_targets: list[str] = field(default_factory=list)
-    later: Listing = field(default_factory=Listing)  # created after the date of the build
-    categories: Listing = field(default_factory=Listing)
-    category_mentions: list[Mentions] = field(default_factory=list)
-    # Of every mention, as written.
-    names: Interner = field(default_factory=Interner)
-    template_redirects: dict[str, str] = field(default_factory=dict)
-    template_switches: dict[str, set[str]] = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)
-
-    def mentions(self, parsed: Parsed) -> Mentions:
-        return Mentions(Rows.of(parsed.offsets, self.names.add(parsed.names), parsed.places), parsed.kinds)
-
-
-class _Shard(NamedTuple):
-    articles: list[WikiPage]
-    parsed: Parsed
-    forms: Forms
-    categories: list[WikiPage]
-    parsed_categories: Parsed
-    others: list[WikiPage]
+class _Batch(NamedTuple):
+    strings: dict[str, Strings]
+    mentions: dict[str, Rows]  # of this batch's names
+    arrays: Arrays
+    left_out: Counter[str]
 
 
 def harvest(
-    pages: Iterator[WikiPage],
-    site: Site,
-    indexer: TextIndexer,
-    writer: ArrayWriter,
-    workers: int,
-    *,
-    keep_wikitext: bool,
-) -> Harvest:
-    found = Harvest()
-    shard_of = partial(_shard, Parser(site).parse)
-    with (
-        in_parallel(shard_of, _in_batches(pages), workers) as shards,
-        progress.bar("Reading", None, " pages") as advance,
-    ):
-        for shard in shards:
-            if shard.articles:
-                _write_articles(shard, found, writer)
-                indexer.add(shard.parsed.texts, shard.forms)
-                if keep_wikitext:
-                    wikitexts = Strings.of_bytes([page.wikitext for page in shard.articles])
-                    writer.extend_runs(wikitexts.arrays("concepts.wikitexts"))
-            found.categories.extend(shard.categories)
-            found.category_mentions.append(found.mentions(shard.parsed_categories))
-            _note_others(shard.others, found)
-            advance(len(shard.articles) + len(shard.categories) + len(shard.others))
-    return found
+    pages: Iterator[WikiPage], parser: Parser, job: Job, keep_wikitext: bool, skipped: int
+) -> Iterator[Strings]:
+    """Append each batch to the draft, and then yield its articles' texts."""
+    writer = job.writer
+    with read_ahead(islice(_in_batches(pages), skipped, None), 1) as batches:
+        for batch in job.map(partial(_parse, parser, keep_wikitext), batches):
+            earlier = np.uint32(writer.length(NAME_KINDS))
+            for name, rows in batch.mentions.items():
+                writer.extend_runs(Rows.of(rows.offsets, rows.ids + earlier, rows.values).arrays(name))
+            for name, strings in batch.strings.items():
+                writer.extend_runs(strings.arrays(name))
+            writer.append(batch.arrays)
+            writer.state[LEFT_OUT] = Counter(writer.state.get(LEFT_OUT)) + batch.left_out
+            yield batch.strings[TEXTS]
 
 
 def _in_batches(pages: Iterator[WikiPage]) -> Iterator[list[WikiPage]]:
@@ -111,51 +65,61 @@ def _in_batches(pages: Iterator[WikiPage]) -> Iterator[list[WikiPage]]:
     for page in pages:
         batch.append(page)
         size += len(page.wikitext) + len(page.added) + _PAGE_OVERHEAD
-        if size >= files.BLOCK_BYTES:
+        if size >= files.BLOCK_BYTES // 2:
             yield batch
             batch, size = [], 0
-    if batch:
-        yield batch
+    yield batch
 
 
-def _shard(parse: Callable[[Strings], Parsed], batch: list[WikiPage]) -> _Shard:
-    groups: dict[int | None, list[WikiPage]] = {ARTICLE: [], CATEGORY: [], None: []}
-    for page in batch:
-        is_parsed = not page.is_later and (
-            page.namespace == CATEGORY or (page.namespace, page.redirect) == (ARTICLE, None)
-        )
-        groups[page.namespace if is_parsed else None].append(page)
-    articles, categories = (
-        parse(Strings.of_bytes([page.wikitext + page.added for page in groups[namespace]]))
-        for namespace in (ARTICLE, CATEGORY)
-    )
-    return _Shard(groups[ARTICLE], articles, split_forms(articles.texts), groups[CATEGORY], categories, groups[None])
+def _sort_of(page: WikiPage) -> str | None:
+    if page.namespace == ARTICLE:
+        return LATER if page.is_later else "articles" if page.redirect is None else REDIRECTS
+    if page.namespace == TEMPLATE and (page.redirect or b"__" in page.wikitext):
+        return TEMPLATES
+    return CATEGORIES if page.namespace == CATEGORY and not page.is_later else None
 
 
-def _write_articles(shard: _Shard, found: Harvest, writer: ArrayWriter) -> None:
-    found.articles.extend(shard.articles)
-    mentions = found.mentions(shard.parsed)
-    writer.extend_runs(shard.parsed.leads.arrays("concepts.leads"))
-    writer.extend_runs(mentions.rows.arrays("mentions"))
-    writer.extend_runs(shard.parsed.anchors.arrays("mentions.anchors"))
-    writer.append({"mentions.kinds": mentions.kinds})
-
-
-def _note_others(pages: list[WikiPage], found: Harvest) -> None:
-    later = [page for page in pages if page.is_later]
-    found.later.extend([page for page in later if page.namespace == ARTICLE])
-    redirects = [page for page in pages if page.namespace == ARTICLE and not page.is_later]
-    found.redirects.extend(redirects)
-    found.redirect_targets += [page.redirect or "" for page in redirects]
-    found.counts["pages left out as created later"] += len(later)
-    found.counts["pages left out in other namespaces"] += len(pages) - len(later) - len(redirects)
+def _parse(parser: Parser, keep_wikitext: bool, pages: list[WikiPage]) -> _Batch:
+    sorts: dict[str | None, list[WikiPage]] = {
+        own: [] for own in ("articles", REDIRECTS, LATER, CATEGORIES, TEMPLATES, None)
+    }
     for page in pages:
-        if page.namespace == TEMPLATE and page.redirect:
-            found.template_redirects[page.title] = page.redirect
-        elif page.namespace == TEMPLATE and b"__" in page.wikitext:
-            switches = _SWITCH.findall(_NOT_INCLUDED.sub(b"", page.wikitext))
-            found.template_switches[page.title] = {switch.decode() for switch in switches}
+        sorts[_sort_of(page)].append(page)
+    articles, categories = (
+        parser.parse(Strings.of_bytes([page.wikitext + page.added for page in sorts[own]]))
+        for own in ("articles", CATEGORIES)
+    )
+    names, mentions, arrays = Interner(expected=len(articles.names)), dict[str, Rows](), dict[str, Array]()
+    for name, parsed in (("mentions", articles), (CATEGORY_MENTIONS, categories)):
+        mentions[name], arrays[f"{name}.kinds"] = (
+            Rows.of(parsed.offsets, names.add(parsed.names), parsed.places),
+            parsed.kinds,
+        )
+    arrays[NAME_KINDS] = np.zeros(names.count, np.uint8)
+    for name, rows in mentions.items():
+        for kind in (Mention.LINK, Mention.CATEGORY, Mention.TEMPLATE):
+            arrays[NAME_KINDS][rows.ids[arrays[f"{name}.kinds"] == kind]] |= np.uint8(1 << kind)
+    strings = {
+        TEXTS: articles.texts,
+        "concepts.leads": articles.leads,
+        "mentions.anchors": articles.anchors,
+        NAMES: names.strings(),
+        **{f"{own}.targets": Strings.of(page.redirect or "" for page in sorts[own]) for own in (REDIRECTS, TEMPLATES)},
+        f"{TEMPLATES}.switches": Strings.of_bytes([b" ".join(_switches(page)) for page in sorts[TEMPLATES]]),
+    }
+    if keep_wikitext:
+        strings["concepts.wikitexts"] = Strings.of_bytes([page.wikitext for page in sorts["articles"]])
+    for sort in filter(None, sorts):
+        titles, ids = ("concepts.titles", "pages.ids") if sort == "articles" else (f"{sort}.titles", f"{sort}.ids")
+        strings[titles] = Strings.of(page.title for page in sorts[sort])
+        arrays[ids] = np.array([page.identifier for page in sorts[sort]], np.int64)
+    left_out = Counter(
+        f"{LEFT_OUT} {'as created later' if page.is_later else 'in other namespaces'}"
+        for sort in (LATER, TEMPLATES, None)
+        for page in sorts[sort]
+    )
+    return _Batch(strings, mentions, arrays, left_out)
 
 
-def stacked(parts: list[Mentions]) -> Mentions:
-    return Mentions(Rows.stack([part.rows for part in parts]), np.concatenate([part.kinds for part in parts]))
+def _switches(template: WikiPage) -> Iterable[bytes]:
+    return () if template.redirect else _SWITCH.findall(_NOT_INCLUDED.sub(b"", template.wikitext))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semrel.builder.wiki.mentions import Edges
+from semrel.builder.grouping import Edges
 from semrel.core import progress
 from semrel.core.arrays import Array
 from semrel.core.strings import Strings
@@ -21,7 +21,8 @@ _PREFIX = {"categorylinks": "cl", "pagelinks": "pl"}
 _COLUMNS = {"linktarget": ["lt_id", "lt_namespace", "lt_title"], "page_props": ["pp_page", "pp_propname"]}
 _SAMPLE = 100  # rows, below which a share says nothing
 
-Numbering = Callable[[list[str]], Array]
+Numbering = Callable[[Strings], Array]
+_NOT_YET = -2
 
 
 class Tables:
@@ -63,44 +64,55 @@ class Tables:
                     parts.append(pages[numbers == number])
         return list(map(np.concatenate, found))
 
-    def links(self, name: str, sources: IdMap, number: Numbering) -> Edges:
+    def links(self, name: str, sources: IdMap, number: Numbering) -> Iterator[Edges]:
         """The rows of categorylinks or pagelinks that start at one of `sources`, with the targets' titles numbered."""
-        namespace, prefix, parts = CATEGORY if name == "categorylinks" else ARTICLE, _PREFIX[name], []
+        namespace, prefix = CATEGORY if name == "categorylinks" else ARTICLE, _PREFIX[name]
         for table in self._named(name):
             if _names_targets(table):
                 *spaces, title = _OWN_TARGET[name]
                 for (pages, *namespaces), titles in _rows(table, [f"{prefix}_from", *spaces], title):
                     starts = sources.find_all(pages)
                     rows = np.flatnonzero((starts >= 0) & (namespaces[0] == namespace if namespaces else True))
-                    parts.append(Edges(starts[rows], _numbered(titles.take(rows), number)).known())
-            else:
-                parts.append(self._through_linktarget(table, namespace, sources, number))
-        return Edges.joined(parts)
+                    yield Edges(starts[rows], _numbered(titles.take(rows), number)).known()
+                continue
+            meanings = self._article_targets(number) if namespace == ARTICLE else self._category_targets(number)
+            wanted = found = 0
+            for (pages, linked), _ in _rows(table, [f"{prefix}_from", f"{prefix}_target_id"]):
+                starts = sources.find_all(pages)
+                edges = Edges(starts[starts >= 0], meanings(linked[starts >= 0])).known()
+                wanted, found = wanted + int((starts >= 0).sum()), found + len(edges.sources)
+                yield edges
+            if namespace == CATEGORY and wanted >= _SAMPLE and 2 * found < wanted:
+                raise InputError(
+                    f"linktarget lacks most of the categories that {table.path} names: take both from one dump"
+                )
 
-    def _through_linktarget(self, table: Table, namespace: int, sources: IdMap, number: Numbering) -> Edges:
-        identifiers, titles = [np.empty(0, np.int64)], Interner()
-        numbers = [np.empty(0, np.uint32)]
-        for targets in self._named("linktarget"):
-            for (found, namespaces), texts in _rows(targets, _COLUMNS["linktarget"][:2], "lt_title"):
+    def _targets(self, namespace: int, number: Numbering) -> IdMap:
+        identifiers, numbers = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+        for table in self._named("linktarget"):
+            for (found, namespaces), texts in _rows(table, _COLUMNS["linktarget"][:2], "lt_title"):
                 rows = np.flatnonzero(namespaces == namespace)
-                identifiers.append(found[rows])
-                numbers.append(titles.add(texts.take(rows)))
-        by_id, prefix = IdMap.of(np.concatenate(identifiers), np.concatenate(numbers)), _PREFIX[table.name]
-        parts, wanted = [], 0
-        for (pages, linked), _ in _rows(table, [f"{prefix}_from", f"{prefix}_target_id"]):
-            starts = sources.find_all(pages)
-            wanted += int((starts >= 0).sum())
-            parts.append(Edges(starts, by_id.find_all(linked)).known())
-        edges = Edges.joined(parts)
-        if namespace == CATEGORY and wanted >= _SAMPLE and 2 * len(edges.sources) < wanted:
-            raise InputError(
-                f"linktarget lacks most of the categories that {table.path} names: take both from one dump"
-            )
-        # Only the titles in use are numbered, as linktarget also lists those of talk and user pages' categories.
-        used = np.flatnonzero(np.bincount(edges.targets, minlength=titles.count))
-        meanings = np.full(titles.count, NO_PAGE)
-        meanings[used] = _numbered(titles.strings().take(used), number)
-        return Edges(edges.sources, meanings[edges.targets]).known()
+                numbered = number(texts.take(rows)).astype(np.int32)
+                identifiers.append(found[rows][numbered >= 0])
+                numbers.append(numbered[numbered >= 0])
+        return IdMap.of(np.concatenate(identifiers), np.concatenate(numbers))
+
+    def _article_targets(self, number: Numbering) -> Callable[[Array], Array]:
+        return self._targets(ARTICLE, number).find_all
+
+    def _category_targets(self, number: Numbering) -> Callable[[Array], Array]:
+        """Only the titles in use are numbered, as linktarget also lists those of talk and user pages' categories."""
+        titles = Interner()
+        by_id = self._targets(CATEGORY, titles.add)
+        numbers = np.append(np.full(titles.count, _NOT_YET), NO_PAGE)
+
+        def meanings(identifiers: Array) -> Array:
+            places = by_id.find_all(identifiers)
+            new = np.unique(places[numbers[places] == _NOT_YET])
+            numbers[new] = number(titles.strings().take(new))
+            return np.asarray(numbers[places])
+
+        return meanings
 
 
 def _names_targets(table: Table) -> bool:
@@ -117,5 +129,5 @@ def _rows(table: Table, numbers: list[str], text: str | None = None) -> Iterator
 def _numbered(titles: Strings, number: Numbering) -> Array:
     distinct = Interner()
     places = distinct.add(titles)
-    numbers: Array = np.asarray(number(distinct.strings().tolist(errors="replace")), np.int64)[places]
+    numbers: Array = number(distinct.strings())[places]
     return numbers

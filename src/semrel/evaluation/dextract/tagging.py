@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from semrel.errors import UsageError
+from semrel.errors import UsageError, needs_extra
 from semrel.text.tokens import normalize
 
 # Its model, and which of its tags (C5 and STTS) start so. Names and auxiliaries have other tags.
@@ -23,10 +23,8 @@ _LONGEST_WORD = 40
 def _tagger(language: str) -> Any:
     if language not in _MODELS:
         raise UsageError(f"dextract tags English and German, and this corpus is in {language}")
-    try:
+    with needs_extra("dextract", "dextract"):
         from HanTa import HanoverTagger
-    except ImportError:
-        raise UsageError('dextract needs a tagger: run `pip install ".[dextract]"` in the semrel folder') from None
     from importlib.resources import files
 
     # By its full path, or the tagger would unpickle a file of that name in the working folder.

@@ -72,7 +72,7 @@ def read_hierarchy(paths: Sequence[Path], layout: Layout, language: str | None) 
 
 
 def _rows(path: Path, encoding: str | None) -> list[dict[str, str]]:
-    lines = table_lines(path, encoding)
+    lines = list(table_lines(path, encoding)())
     guessed = max(_DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in lines))
     place, delimiter, columns = find_header(lines) or (-1, guessed, _WITHOUT_HEADER)
     numbered = list(files.delimited_rows(path, lambda: ["\n"] * max(place, 0) + lines[max(place, 0) :], delimiter))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from semrel.errors import InputError
+from semrel.errors import InputError, needs_extra
 from semrel.readers import files
 from semrel.readers.layout import Layout
 from semrel.readers.lexicons.named import Term, term_records
@@ -29,12 +29,8 @@ _RELATIONS = {
 
 
 def read_skos(paths: Sequence[Path], layout: Layout, language: str | None) -> LexiconRecords:
-    try:
+    with needs_extra("skos", f"{paths[0]} is RDF, which", InputError):
         import rdflib
-    except ImportError:
-        raise InputError(
-            f'{paths[0]} is RDF, which needs rdflib: run `pip install ".[skos]"` in the semrel folder'
-        ) from None
     graph, uri = rdflib.Graph(), rdflib.URIRef
     for path in paths:
         _parse(graph, path, layout.encoding)

@@ -32,8 +32,12 @@ class Parser:
     """Can be used from many threads."""
 
     def __init__(self, site: Site) -> None:
-        self._names = NameTable(site)
+        self._site, self._names = site, NameTable(site)
         self._wide_trails = site.language not in (None, "en")
+
+    def __reduce__(self) -> tuple[type, tuple[Site]]:
+        """Its arrays would arrive writable, and its kernel be compiled again."""
+        return Parser, (self._site,)
 
     def parse(self, pages: Strings) -> Parsed:
         # Room for the worst case costs nothing, as memory that is never touched is never taken.
