@@ -40,7 +40,7 @@ def build_source(
         resources.require_disk(inputs, writer.folder, sum(own.nbytes for own in base.arrays.values()) if base else 0)
         with _no_cycle_collection(), ThreadPoolExecutor(1) as background, ExitStack() as stack:
             if settings.language is None and write is write_corpus and not base:
-                background.submit(language_identifier)  # its model unpacks while the first texts are read
+                background.submit(lambda: bool(language_identifier()))  # it unpacks while the first texts are read
             abandoned = threading.Event()
             stack.callback(abandoned.set)
             listing = background.submit(_listing, inputs, abandoned)

@@ -14,7 +14,7 @@ from semrel.errors import SourceError, UsageError, needs_extra
 from semrel.readers.formats import Input
 
 # Measured, in bytes: Python with its libraries and the readers' buffers, and the least and most that a task can use.
-BASE, _LEAST_SHARE, _LARGEST_SHARE = 350_000_000, 150_000_000, 1_000_000_000
+BASE, _LEAST_SHARE, _LARGEST_SHARE = 400_000_000, 100_000_000, 1_000_000_000
 _SIZE = re.compile(r"(\d+\.?\d*) ?([kmgt]?)(i?)b?", re.IGNORECASE)
 _CONNECTING = 15  # seconds
 # The least that is usual: how much a file unpacks to, and the peak of disk for each unpacked byte.

@@ -22,6 +22,7 @@ from semrel.store.opening import Manifest
 from semrel.store.slabs import Slabs, spill, spilled
 from semrel.text.analyzer import Analyzer
 from semrel.text.forms import split_forms
+from semrel.text.languages import drop_language_identifier
 
 INDEX, TEXTS = "index.full", "concepts.texts"
 SMALLEST_SHARD, _LARGEST_SHARD = 16 << 20, 96 << 20  # bytes of text
@@ -92,6 +93,8 @@ def _shards(
         state["batches"] += 1
         if len(texts) and "analyzer" not in state:
             state["analyzer"] = analyzer_of(texts).to_dict()
+            if job.resources.memory:
+                drop_language_identifier()
         size, total = size + len(texts.data) + 16 * len(texts), total + len(texts.data)
         # Large shards repeat less of the vocabulary, and small ones keep all workers busy to the end.
         if size >= min(max(total // (8 * job.workers), SMALLEST_SHARD), _LARGEST_SHARD, job.share // 10):

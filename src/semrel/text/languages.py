@@ -84,6 +84,11 @@ def language_identifier() -> Any:
         return _load_identifier()
 
 
+def drop_language_identifier() -> None:
+    """It takes 70 MB."""
+    _load_identifier.cache_clear()
+
+
 @cache
 def _load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier

@@ -12,7 +12,7 @@ from semrel.builder.job import Job
 from semrel.builder.wiki.categories import FoundCategories, category_graph
 from semrel.builder.wiki.directory import Directory
 from semrel.builder.wiki.harvest import CATEGORIES, CATEGORY_MENTIONS, NAMES
-from semrel.builder.wiki.mentions import edges_of, flagging, write_meanings
+from semrel.builder.wiki.mentions import edges_of, flagging, remembering, write_meanings
 from semrel.builder.wiki.tables import Tables
 from semrel.core.arrays import Array
 from semrel.core.sparse import Rows
@@ -89,14 +89,14 @@ class Joins:
         of_page = np.array(list(map(number, Strings.stored(found, f"{CATEGORIES}.titles").tolist())), np.int64)
         page_ids, named = (
             found[f"{CATEGORIES}.ids"],
-            write_meanings(writer, f"{SCRATCH}.named", Mention.CATEGORY, linked),
+            write_meanings(writer, f"{SCRATCH}.named", Mention.CATEGORY, remembering(linked)),
         )
         # Category pages are numbered after the articles.
         sources = IdMap.of(np.concatenate([found["pages.ids"], page_ids]), np.arange(size + len(page_ids)))
         edges = chain(
             edges_of(found, "mentions", Mention.CATEGORY, named),
             (Edges(size + own[0], own[1]) for own in edges_of(found, CATEGORY_MENTIONS, Mention.CATEGORY, named)),
-            self.tables.links("categorylinks", sources, titled),
+            self.tables.links("categorylinks", sources, remembering(titled)),
         )
         write_edges(self.job, _MEMBERS, edges, size + len(page_ids))
 

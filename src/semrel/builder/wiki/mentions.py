@@ -1,15 +1,15 @@
 """What the names that pages mention stand for."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from semrel.builder.grouping import Edges
 from semrel.builder.wiki.harvest import NAME_KINDS, NAMES, TEMPLATES
-from semrel.core.arrays import Array, Arrays
+from semrel.core.arrays import Array, Arrays, with_room
 from semrel.core.sparse import Rows
 from semrel.core.strings import Strings
+from semrel.core.stringtable import Interner
 from semrel.knowledge.wiki import NO_PAGE, Mention
 from semrel.readers.wiki.site import Site
 from semrel.store.arrayfiles import ArrayWriter
@@ -30,6 +30,20 @@ def write_meanings(writer: ArrayWriter, name: str, kind: Mention, read: Read) ->
     return writer.written()[name]
 
 
+def remembering(read: Read) -> Callable[[Strings], Array]:
+    """For names that are few, and that come again and again."""
+    known, meanings = Interner(), np.empty(0, np.int32)
+
+    def recall(names: Strings) -> Array:
+        nonlocal meanings
+        before, numbers = known.count, known.add(names)
+        meanings = with_room(meanings, known.count)
+        meanings[before : known.count] = read(known.strings().slice(before, known.count))
+        return np.asarray(meanings[numbers])
+
+    return recall
+
+
 def edges_of(arrays: Arrays, mentions: str, kind: Mention, meanings: Array) -> Iterator[Edges]:
     """From pages to whatever their mentions of a kind mean."""
     rows = Rows.stored(arrays, mentions)
@@ -47,7 +61,6 @@ def flagging(arrays: Arrays, site: Site, kind: str, switches: set[str]) -> Read:
     holders = {title for title, own in zip(titles, held, strict=True) if not switches.isdisjoint(own.split())}
     matches = site.pattern(kind).fullmatch
 
-    @lru_cache(1 << 16)
     def is_flag(link: str) -> bool:
         name = site.titles.target(link)[1]
         for _ in range(_LONGEST_CHAIN):
@@ -58,4 +71,4 @@ def flagging(arrays: Arrays, site: Site, kind: str, switches: set[str]) -> Read:
             name = site.titles.target(redirects[name])[1]
         return link in switches
 
-    return lambda links: np.where(links.matching(is_flag), 0, NO_PAGE)
+    return remembering(lambda links: np.where(links.matching(is_flag), 0, NO_PAGE))

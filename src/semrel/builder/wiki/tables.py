@@ -73,9 +73,11 @@ class Tables:
                 for (pages, *namespaces), titles in _rows(table, [f"{prefix}_from", *spaces], title):
                     starts = sources.find_all(pages)
                     rows = np.flatnonzero((starts >= 0) & (namespaces[0] == namespace if namespaces else True))
-                    yield Edges(starts[rows], _numbered(titles.take(rows), number)).known()
+                    yield Edges(starts[rows], number(titles.take(rows))).known()
                 continue
-            meanings = self._article_targets(number) if namespace == ARTICLE else self._category_targets(number)
+            meanings = (
+                self._targets(ARTICLE, number).find_all if namespace == ARTICLE else self._category_targets(number)
+            )
             wanted = found = 0
             for (pages, linked), _ in _rows(table, [f"{prefix}_from", f"{prefix}_target_id"]):
                 starts = sources.find_all(pages)
@@ -96,9 +98,6 @@ class Tables:
                 identifiers.append(found[rows][numbered >= 0])
                 numbers.append(numbered[numbered >= 0])
         return IdMap.of(np.concatenate(identifiers), np.concatenate(numbers))
-
-    def _article_targets(self, number: Numbering) -> Callable[[Array], Array]:
-        return self._targets(ARTICLE, number).find_all
 
     def _category_targets(self, number: Numbering) -> Callable[[Array], Array]:
         """Only the titles in use are numbered, as linktarget also lists those of talk and user pages' categories."""
@@ -124,10 +123,3 @@ def _rows(table: Table, numbers: list[str], text: str | None = None) -> Iterator
         for values, texts in table.rows(numbers, text):
             yield values, texts
             advance(len(texts))
-
-
-def _numbered(titles: Strings, number: Numbering) -> Array:
-    distinct = Interner()
-    places = distinct.add(titles)
-    numbers: Array = number(distinct.strings())[places]
-    return numbers
