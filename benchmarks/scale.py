@@ -66,12 +66,14 @@ def build(inputs, output, *options):
     return time.perf_counter() - start, ended[2].ru_maxrss * 1024, disk
 
 
-def sizes(name, small, large, output, peer):
+def sizes(name, small, large, output, peer, *, scaled=False):
+    """With `scaled`, the peer runs on the small input alone."""
     heading(name, "Time", "Times the small one's", "Peak memory", "Peak disk", "Source", "Terms", "Peer", "Ratio")
-    base = None
+    base = other = None
     for label, inputs, runs in (("1x", small, 3), (f"{TIMES}x", large, 1)):
         seconds, memory, disk = sorted(alone(build, inputs, output, "--memory", CAP)[0] for _ in range(runs))[runs // 2]
-        base, facts, other = base or seconds, semrel.load(output).info(), peer(inputs)
+        base, facts = base or seconds, semrel.load(output).info()
+        other = TIMES * other if other and scaled else peer(inputs)
         gigabytes = (f"{own / 1e9:.2f} GB" for own in (memory, disk, facts["bytes"]))
         terms, ratio = f"{facts['counts']['terms']:,}", f"{other / seconds:.1f}x"
         row(label, duration(seconds), f"{seconds / base:.1f}", *gigabytes, terms, duration(other), ratio)
@@ -98,7 +100,7 @@ def wiki(data, folder):
             repeat_pages(samples_in(data / "dumps"), folder / "draft.bz2", times * WIKITEXT)
             (folder / "draft.bz2").rename(dump)
     peer = peer_in(folder, [*EXTRACTOR, "--processes", str(psutil.cpu_count()), "-o"])
-    sizes("Dump, against wikiextractor", dumps[:1], dumps[1:], folder / "wiki.kb", peer)
+    sizes("Dump, against wikiextractor", dumps[:1], dumps[1:], folder / "wiki.kb", peer, scaled=True)
 
 
 def queries(data, folder):

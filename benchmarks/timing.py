@@ -1,9 +1,13 @@
 """Timing calls and processes, and printing each comparison as a row of a Markdown table."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 SEMREL = [sys.executable, "-m", "semrel"]
@@ -29,6 +33,18 @@ def process(command, **environment):
     """The wall time of a whole process."""
     environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
     return timed(lambda: subprocess.run(command, env=environment, check=True, capture_output=True))
+
+
+@contextmanager
+def serving(*arguments):
+    """The address of `semrel serve` on a free port of loopback, and its process."""
+    with subprocess.Popen([*SEMREL, "serve", *arguments, "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.]+:\d+", line)))
+            threading.Thread(target=shutil.copyfileobj, args=(server.stderr, sys.__stderr__), daemon=True).start()
+            yield address, server
+        finally:
+            server.kill()
 
 
 def duration(seconds):

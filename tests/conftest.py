@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from timing import serving
 from tiny import DOCUMENTS, write_wiktionary, write_wndb
 from tiny_wiki import PAGES, write_dump
 
@@ -10,6 +11,7 @@ import semrel
 from semrel.builder.catalogue import CATALOGUE
 from semrel.cli import main
 
+os.environ["no_proxy"] = "127.0.0.1"
 os.environ["HF_HUB_OFFLINE"] = "1"  # `make test` gets the model beforehand
 
 settings.register_profile(
@@ -101,6 +103,19 @@ def wiki_of(tmp_path_factory):
 @pytest.fixture(scope="session")
 def wiki(wiki_of):
     return wiki_of(PAGES, keep_wikitext=True)
+
+
+@pytest.fixture(scope="session")
+def marked_up(tmp_path_factory):
+    folder, title = tmp_path_factory.mktemp("marked"), "<img src=x onerror=document.title='run'>"
+    (folder / "documents.csv").write_text(f"title,text\n{title},cat dog\nother,bus\n")
+    return semrel.build([folder / "documents.csv"], folder / "marked.kb", language="en")
+
+
+@pytest.fixture(scope="session")
+def server(tiny, marked_up):
+    with serving(tiny.path, marked_up.path, "-m", "lin:ic=semcor") as (address, _):
+        yield address
 
 
 @pytest.fixture

@@ -5,16 +5,32 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from tiny import DOCUMENTS
 from tiny_wiki import PAGES as PAGES_OF_A_WIKI
 from tiny_wiki import write_dump
 
+from semrel.measures.registry import MEASURES
+from semrel.readers.formats import FORMATS, READERS
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LAYERS = ["version", "errors", "core", "text", "store", "knowledge", "readers", "builder", "measures", "evaluation"]
-LAYERS += ["wiki", "source", "api", "lab", "combining", "__init__", "cli", "__main__"]
+LAYERS += [
+    "wiki",
+    "source",
+    "api",
+    "lab",
+    "combining",
+    "extending",
+    "vectorizer",
+    "server",
+    "__init__",
+    "cli",
+    "__main__",
+]
 
 
 def examples(page, language):
@@ -24,6 +40,7 @@ def examples(page, language):
 @pytest.fixture
 def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    Path("notes.ini").write_text("[Pets]\ntext = The dog chased the cat.\n[Roads]\ntext = A bus passed the car.\n")
     write_dump(Path("enwiki-pages-articles.xml.bz2"), PAGES_OF_A_WIKI)
     shutil.copytree(wiki.path, "wiki.kb")
     Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
@@ -31,6 +48,8 @@ def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     Path("my_model.py").write_text("def overlap(left, right):\n    return len(set(left) & set(right))\n")
     Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
     Path("ratings.csv").write_text("word1,word2,rating\ncar,bus,4\ncar,wheel,3\ncar,cat,1\n")
+    with patch.dict(MEASURES), patch.dict(FORMATS), patch.dict(READERS):
+        yield
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "pycon")], ids=lambda page: page.name)

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from semrel.evaluation.evaluating import evaluate
     from semrel.evaluation.papers.reproduction import Reproduction
     from semrel.evaluation.report import Report
+    from semrel.extending import PairMeasure, add_measure, add_reader
     from semrel.knowledge.lexicon import Sense
     from semrel.lab import dextract, reproduce
     from semrel.measures.base import Measure
     from semrel.measures.explanation import Explanation
     from semrel.measures.relevance import google_distance
     from semrel.source import Source
+    from semrel.vectorizer import ConceptVectorizer as ConceptVectorizer
     from semrel.wiki.graph import CategoryGraph
     from semrel.wiki.pages import Category, Link, Page, Section
     from semrel.wiki.statistics import GraphStatistics
@@ -40,6 +42,7 @@ __all__ = [
     "Measure",
     "NotFoundError",
     "Page",
+    "PairMeasure",
     "Report",
     "Reproduction",
     "Section",
@@ -49,6 +52,8 @@ __all__ = [
     "SourceError",
     "UsageError",
     "__version__",
+    "add_measure",
+    "add_reader",
     "build",
     "combine",
     "dextract",
@@ -64,6 +69,8 @@ __all__ = [
 _LAZY = {
     **dict.fromkeys(("build", "fetch", "load", "score"), "api"),
     **dict.fromkeys(("dextract", "reproduce"), "lab"),
+    **dict.fromkeys(("PairMeasure", "add_measure", "add_reader"), "extending"),
+    "ConceptVectorizer": "vectorizer",  # not in __all__, as it needs an extra
     "combine": "combining",
     "evaluate": "evaluation.evaluating",
     "Report": "evaluation.report",

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -116,9 +117,31 @@ def _embedding(name: str, revision: str | None = None) -> Source:
 
 
 def _source(store: Store, name: str) -> Source:
-    if store.manifest["kind"] != "combined":
-        return Source(knowledge_of(store, name))
-    return Source(Combined(store, name, [_member(store, name, record) for record in store.manifest["inputs"]]))
+    if store.manifest["kind"] == "combined":
+        knowledge: Knowledge = Combined(store, name, [_member(store, name, own) for own in store.manifest["inputs"]])
+    else:
+        knowledge = knowledge_of(store, name)
+    knowledge.reopen = partial(_reopened, str(place_of(knowledge)))
+    return Source(knowledge)
+
+
+def place_of(knowledge: Knowledge) -> Path:
+    """The folder or file that `load` takes."""
+    manifest = knowledge.store.manifest
+    return Path(manifest.get("folder") or manifest.get("origin") or knowledge.store.path)
+
+
+@lru_cache(_MOST_KEPT)
+def _reopened(place: str, name: str, content_id: str) -> Knowledge:
+    """Another machine may keep a source that is known by name elsewhere."""
+    if name.startswith(_HUB) and Path(place).name == content_id:
+        knowledge = _embedding(name, content_id)._knowledge
+    else:
+        knowledge = load(place if Path(place).exists() or not entry_named(name) else name)._knowledge
+    if "folder" not in knowledge.store.manifest and knowledge.store.manifest["content_id"] != content_id:
+        raise SourceError(f"{name} has been built again since it was pickled: load it anew")
+    knowledge.name = name
+    return knowledge
 
 
 def _member(store: Store, whole: str, record: dict[str, Any]) -> Knowledge:

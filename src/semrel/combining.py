@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from semrel.api import PathLike, as_source, load
+from semrel.api import PathLike, as_source, load, place_of
 from semrel.builder.catalogue import entry_named
 from semrel.builder.embeddings import model_files
 from semrel.core import progress
@@ -52,7 +52,7 @@ def combine(
     members, target = list({own.store.manifest["content_id"]: own for own in flat}.values()), Path(output).expanduser()
     if len(members) < 2:
         raise UsageError("combine takes at least two different sources")
-    if inside := [own.name for own in members if _place(own).is_relative_to(target.resolve())]:
+    if inside := [own.name for own in members if place_of(own).is_relative_to(target.resolve())]:
         raise UsageError(f"{output} holds the member {inside[0]}: choose another output path")
     spoken = _language(members, language)
     names = ["related", "similar"] if any("lexicon" in own.offers for own in members) else ["related"]
@@ -107,12 +107,6 @@ def _fit(blend: CombinedRelated, gold: Ratings) -> dict[str, float]:
     return cross_validated(values, gold.ratings, start)
 
 
-def _place(member: Knowledge) -> Path:
-    if isinstance(member, Model):
-        return member.folder
-    return Path(member.store.manifest.get("origin", member.store.path))
-
-
 def _record(member: Knowledge, target: Path, copy: Path | None) -> dict[str, Any]:
     """Its name, its content id, and how to find it: by that name, at a place, or as a copy."""
     store = member.store
@@ -129,7 +123,7 @@ def _record(member: Knowledge, target: Path, copy: Path | None) -> dict[str, Any
         )
     if copy:
         return {**record, "copy": copy.name}
-    entry, place = entry_named(member.name), _place(member)
+    entry, place = entry_named(member.name), place_of(member)
     if (entry and entry.path.resolve() == place) or (isinstance(member, Model) and place.name == record["content_id"]):
         return record
     same_drive = place.drive == target.resolve().drive

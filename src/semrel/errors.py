@@ -1,7 +1,7 @@
 """The errors that semrel raises. Each message is one line that names the cause and the remedy."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import cached_property
 from os import PathLike
@@ -58,7 +58,17 @@ def choices(wrong: str, known: Iterable[str]) -> str:
 
 
 def how_to_install(extra: str) -> str:
-    return f'run `pip install "semrel[{extra}]"`'
+    """Never by semrel's own name, which on an index may be another project's."""
+    from importlib.metadata import requires
+
+    command = f'run `pip install ".[{extra}]"` in the semrel folder'
+    with suppress(ImportError):
+        listed = (own.split(";") for own in requires("semrel") or () if ";" in own)
+        if packages := [
+            f'"{package.strip()}"' for package, marker in listed if f"'{extra}'" in marker.replace('"', "'")
+        ]:
+            return f"{command}, or `pip install {' '.join(packages)}`"
+    return command
 
 
 @contextmanager

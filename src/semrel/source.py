@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from semrel.core.arguments import as_query
+from semrel.core.arguments import as_count, as_query
 from semrel.knowledge.combined import Combined
+from semrel.knowledge.completion import completions
 from semrel.knowledge.knowledge import Knowledge
 from semrel.knowledge.lexicon import Sense
 from semrel.knowledge.reading import Reader
@@ -26,6 +27,9 @@ class Source(WikiAccess):
 
     def __repr__(self) -> str:
         return f"<source {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Source, (self._knowledge,)
 
     def measure(self, name: str = "related", **options: object) -> Measure:
         """A measure on this source: `measure("lin", ic="semcor")` or `measure("lin:ic=semcor")`."""
@@ -62,6 +66,10 @@ class Source(WikiAccess):
         words = [query] if reader.entry(query) else text.known if (text := reader.text(query)).is_known else []
         senses = [knowledge.sense(sense) for word in words for sense in reader.senses(word)]
         return list({sense.name: sense for sense in reversed(senses)}.values())[::-1]
+
+    def complete(self, prefix: str, k: int = 10) -> list[str]:
+        """Words that start with the prefix, the commonest first."""
+        return completions(self._knowledge, as_query(prefix), as_count(k))
 
     def __contains__(self, query: object) -> bool:
         return isinstance(query, str) and self._knowledge.knows(query)

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import click
 
-from semrel.cli import evaluating, scoring, sources, wiki
+from semrel.cli import evaluating, scoring, serving, sources, wiki
 from semrel.errors import Error
 from semrel.version import __version__
 
 
 @click.group(
-    commands=[*scoring.COMMANDS, *sources.COMMANDS, *evaluating.COMMANDS, *wiki.COMMANDS],
+    commands=[*scoring.COMMANDS, *sources.COMMANDS, *evaluating.COMMANDS, *wiki.COMMANDS, *serving.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(__version__, message="semrel %(version)s")

@@ -12,13 +12,47 @@ def split(context: click.Context, parameter: click.Parameter, text: str | None) 
     return None if text is None else [item.strip() for item in text.split(",")]
 
 
+def measure_names(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from semrel.measures.presets import PRESETS
+    from semrel.measures.registry import MEASURES
+
+    return [name for name in (*MEASURES, *PRESETS) if name.startswith(start)]
+
+
+def source_names(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from glob import escape, glob
+
+    from semrel.builder.catalogue import listed_entries
+
+    names = [entry.name for entry in listed_entries() if entry.is_built and entry.name.startswith(start)]
+    return names + sorted(glob(f"{escape(start)}*"))  # noqa: PTH207
+
+
 source = click.option(
-    "--source", "-s", default="wordnet", help="A source's name, a built folder, hf:MODEL or a file of vectors."
+    "--source",
+    "-s",
+    default="wordnet",
+    shell_complete=source_names,
+    help="A source's name, a built folder, hf:MODEL or a file of vectors.",
 )
-sources = click.option("--source", "-s", "sources", multiple=True, default=["wordnet"], help="A source. Repeatable.")
-measure = click.option("--measure", "-m", default="related", help=_MEASURE_HELP)
+sources = click.option(
+    "--source",
+    "-s",
+    "sources",
+    multiple=True,
+    default=["wordnet"],
+    shell_complete=source_names,
+    help="A source. Repeatable.",
+)
+measure = click.option("--measure", "-m", default="related", shell_complete=measure_names, help=_MEASURE_HELP)
 measures = click.option(
-    "--measure", "-m", "measures", multiple=True, default=["related"], help=f"{_MEASURE_HELP} Repeatable."
+    "--measure",
+    "-m",
+    "measures",
+    multiple=True,
+    default=["related"],
+    shell_complete=measure_names,
+    help=f"{_MEASURE_HELP} Repeatable.",
 )
 columns = click.option(
     "--columns", callback=split, help="The two word columns, then any rating column, by name or number: 2,3."

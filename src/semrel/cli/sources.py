@@ -154,13 +154,13 @@ def measures(source: str | None, json: bool) -> None:
     Example: semrel measures -s wordnet
     """
     from semrel.measures.presets import PRESETS, expansion
-    from semrel.measures.registry import MEASURES, measure_class, parse
+    from semrel.measures.registry import MEASURES, class_on, measure_class, parse
 
     opened = semrel.load(source) if source else None
     knowledge, records = opened._knowledge if opened else None, []
     for name in opened.measures() + opened.measures(presets=True) if opened else [*MEASURES, *PRESETS]:
         meaning = expansion(name, knowledge)
-        measure = measure_class(parse(meaning)[0], knowledge)
+        measure = class_on(name, knowledge) if knowledge else measure_class(parse(meaning)[0])
         record = {"name": name, "needs": measure.needs}
         if opened:
             record["range"] = "" if name in PRESETS else "{:.4g} to {:.4g}".format(*opened.measure(name).range)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,28 @@ def as_query(value: object) -> str:
     """A missing value reads as the empty text, which scores NaN."""
     if isinstance(value, str):
         return value
-    if value is None or (isinstance(value, float) and value != value):
+    is_nan = isinstance(value, float | np.floating) and value != value
+    if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):  # the last two are pandas's
         return ""
     raise UsageError(f"expected a word or a text as a string, not {type(value).__name__} {value!r:.40}")
+
+
+def as_count(k: int) -> int:
+    if not isinstance(k, Integral) or k < 0:
+        raise UsageError(f"k must be a whole number of at least 0, not {k!r}")
+    return int(k)
+
+
+def _columns(values: object) -> list[Any] | None:
+    """Of a data frame, or an array of two dimensions."""
+    table: Any = values
+    if len(getattr(table, "shape", ())) != 2:
+        return None
+    if hasattr(table, "iloc"):
+        return [table.iloc[:, column] for column in range(table.shape[1])]
+    return list(
+        table.itercolumns() if hasattr(table, "itercolumns") else table.T if isinstance(table, np.ndarray) else table
+    )
 
 
 def as_list(values: Iterable[Any], name: str) -> list[Any]:
@@ -26,9 +46,16 @@ def as_list(values: Iterable[Any], name: str) -> list[Any]:
         raise UsageError(f"{name} must be a sequence, not a bare string: write [{values!r:.40}]")
     if isinstance(values, list):
         return values
-    if not isinstance(values, Iterable):
+    if not isinstance(values, Iterable) and _columns(values) is None:
         raise UsageError(f"{name} must be a sequence, not {type(values).__name__}")
-    return list(values.tolist() if hasattr(values, "tolist") else values)
+    if columns := _columns(values):
+        if len(columns) > 1:
+            raise UsageError(f"{name} must be one column, not a table of {len(columns)}")
+        values = columns[0]
+    for method in ("to_pylist", "to_list", "tolist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    return list(values)
 
 
 def as_queries(values: Iterable[str], name: str) -> list[str]:
@@ -40,6 +67,10 @@ def numbered_pairs(
     pairs: Iterable[Sequence[str]] | Iterable[str], right: Iterable[str] | None
 ) -> tuple[list[str], Array, Array]:
     """The distinct queries, and each pair as two places among them."""
+    if right is None and (columns := _columns(pairs)):
+        if len(columns) != 2:
+            raise UsageError(f"a table of pairs must have two columns, not {len(columns)}: pass those two")
+        pairs, right = columns
     listed = as_list(pairs, "pairs" if right is None else "left")
     if right is not None:
         right = as_list(right, "right")

@@ -22,18 +22,25 @@ _Result = TypeVar("_Result")
 signed = cast(Callable[[Any], int], np.int64)
 
 
+def compiled(function: _Function, **options: object) -> _Function:
+    try:
+        return cast(_Function, numba.njit(cache=True, _nrt=False, **options)(function))
+    except RuntimeError:  # neither semrel's folder nor the user's cache can be written, so each process compiles
+        return cast(_Function, numba.njit(_nrt=False, **options)(function))
+
+
 def kernel(function: _Function) -> _Function:
     """Compile on first call and cache on disk. Kernels release the GIL.
 
     They cannot allocate: the caller passes the output in. That spares the reference counting on every slice
     and inner call, and half of the compile time.
     """
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    return compiled(function, nogil=True, error_model="numpy")
 
 
 def summing(function: _Function) -> _Function:
     """A kernel that may add up in any order, and so several numbers at a time."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, _nrt=False, fastmath={"reassoc", "contract"})(function))
+    return compiled(function, nogil=True, fastmath={"reassoc", "contract"})
 
 
 def inline(function: _Function) -> _Function:

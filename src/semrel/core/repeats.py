@@ -6,11 +6,11 @@ CPython's stable ABI, and changes no object.
 
 from typing import Any
 
-import numba
 import numpy as np
 from numba.types import ExternalFunction, intc, intp, void
 
 from semrel.core.arrays import Array
+from semrel.core.kernels import compiled
 
 _list_item = ExternalFunction("PyList_GetItem", intp(intp, intp))
 _tuple_size = ExternalFunction("PyTuple_Size", intp(intp))
@@ -34,9 +34,8 @@ def number_strings(first: list[Any], second: list[Any] | None) -> tuple[list[str
         return None
     places = np.empty((2, len(first)), np.int64)
     known, firsts = np.empty((2, _MOST_DISTINCT, 2), np.int64)
-    count = _number(
-        id(first), 0 if second is None else id(second), *np.full((2, _SLOTS), -1, np.int32), known, firsts, places
-    )
+    slots, recent = np.full((2, _SLOTS), -1, np.int32)
+    count = _number(id(first), 0 if second is None else id(second), slots, recent, known, firsts, places)
     if count < 0:
         return None
     found = firsts[:count].tolist()
@@ -45,7 +44,7 @@ def number_strings(first: list[Any], second: list[Any] | None) -> tuple[list[str
     return [(second if side else first)[item] for item, side in found], places
 
 
-@numba.njit(cache=True, _nrt=False)  # type: ignore[untyped-decorator]
+@compiled
 def _number(first: int, second: int, slots: Array, recent: Array, known: Array, firsts: Array, places: Array) -> int:
     """`known` gets each distinct string's address and hash, and `firsts` its item and side."""
     count = 0

@@ -126,6 +126,16 @@ class Rows:
         """The same rows, with only the entries that `keep` marks."""
         return Rows.of(offsets_of(keep)[self.offsets], self.ids[keep], self.values[keep])
 
+    def heaviest(self, count: int) -> "Rows":
+        """With only each row's `count` largest values."""
+        keep = np.ones(len(self.ids), bool)
+        for row in np.flatnonzero(self.lengths() > count).tolist():
+            values = self[row][1]
+            is_light = values < (least := np.partition(values, -count)[-count])
+            is_light[np.flatnonzero(values == least)[count - np.count_nonzero(values > least) :]] = True
+            keep[self.offsets[row] : self.offsets[row + 1]] = ~is_light
+        return self.where(keep)
+
     def replacing(self, rows: Sequence[int], replacements: "Rows") -> "Rows":
         if len(rows) == len(self):
             return replacements

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from semrel.core import writing
-from semrel.errors import Error, UsageError, choices, how_to_install
+from semrel.errors import Error, UsageError, choices, how_to_install, needs_extra
 from semrel.evaluation.plots import Plot
 from semrel.measures.explanation import short
 
@@ -79,10 +79,20 @@ class Document(ABC):
 
     @abstractmethod
     def records(self) -> list[dict[str, Any]]:
-        """The main results as one flat table, for programs: `pandas.DataFrame(report.records())`."""
+        """The main results as one flat table, for programs."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
+
+    def to_pandas(self) -> Any:
+        with needs_extra("pandas", "to_pandas"):
+            import pandas
+        return pandas.DataFrame(self.records())
+
+    def to_polars(self) -> Any:
+        with needs_extra("polars", "to_polars"):
+            import polars
+        return polars.DataFrame(self.records(), infer_schema_length=None)
 
     def __str__(self) -> str:
         return self.render("text").rstrip("\n")

@@ -39,6 +39,8 @@ class Knowledge:
     """A corpus, whose numbered concepts are documents. The other kinds of source extend it."""
 
     has_glosses = False  # whether its index terms are the entries of its lexicon
+    # Opens it in another process, given its name and content id. Whoever opened it here knows how.
+    reopen: Callable[[str, str], "Knowledge"]
 
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.name = store, name
@@ -51,6 +53,9 @@ class Knowledge:
         # The text views, with the default first.
         self.views: tuple[str, ...] = ("full", "lead")
         self._indexes: dict[object, Index] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.reopen, (self.name, self.store.manifest["content_id"])
 
     @property
     def offers(self) -> set[str]:

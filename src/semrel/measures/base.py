@@ -3,14 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
 
-from semrel.core.arguments import as_queries, as_query, numbered_pairs
+from semrel.core.arguments import as_count, as_queries, as_query, numbered_pairs
 from semrel.core.arrays import Array, Floats, best_places
 from semrel.core.strings import Strings
 from semrel.errors import UsageError
@@ -66,6 +65,10 @@ class Measure(ABC):
     def __repr__(self) -> str:
         return f"<measure {self.label} on {self.source}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without its caches, and with its source as a reference."""
+        return _restored, (type(self), self._knowledge, tuple(self.options.items()), self.label)
+
     @property
     def range(self) -> tuple[float, float]:
         """Finite bounds on the scores."""
@@ -94,9 +97,7 @@ class Measure(ABC):
 
         The query, its inflections and whatever scores NaN are left out.
         """
-        if not isinstance(k, Integral) or k < 0:
-            raise UsageError(f"k must be a whole number of at least 0, not {k!r}")
-        query = as_query(query)
+        query, k = as_query(query), as_count(k)
         words: Strings | list[str]
         if among is None:
             words, scores = self._neighbours(query, k)
@@ -186,6 +187,13 @@ class Measure(ABC):
     def _why_incomparable(self, explanation: Explanation) -> str:
         """Why two inputs that were both read have no score."""
         return "the measure's options leave out every text that mentions one of the inputs"
+
+
+@lru_cache(16)  # joblib and Dask send a measure again with every task
+def _restored(kind: type[Measure], knowledge: Knowledge, options: tuple[tuple[str, Any], ...], label: str) -> Measure:
+    measure = kind(knowledge, dict(options))
+    measure.label = label
+    return measure
 
 
 def _ranked(words: Strings | list[str], scores: Floats, wanted: int) -> Iterator[tuple[str, float]]:

@@ -72,12 +72,15 @@ class ExplicitSemanticAnalysis(IndexMeasure):
         Weights that tie with the last one kept stay, so the order of the documents does not matter.
         """
         window, threshold = self.options["window"], self.options["threshold"]
-        for block in self._blocks(Rows.picking(np.flatnonzero(self._frequencies > window))):
+
+        def cut(block: Rows) -> None:
             rows = self._index.rows(block.ids, unpruned)
             weights = rows.values.copy()
             for start, stop in pairwise(rows.offsets.tolist()):
                 weights[start:stop].sort()  # NumPy sorts several times as fast as Numba
             _find_cutoffs(block.ids, rows.offsets, weights, window, float(threshold), cutoffs)
+
+        self._by_block(cut, Rows.picking(np.flatnonzero(self._frequencies > window)))
 
 
 @kernel

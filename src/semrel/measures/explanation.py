@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from html import escape
 from operator import add
 from typing import Any
 
@@ -104,14 +105,26 @@ class Explanation:
         converted: dict[str, Any] = json_ready(asdict(self))
         return converted
 
+    def _heading(self) -> str:
+        return f"{self.measure}({self.left.query!r}, {self.right.query!r}) = {short(self.score)} on {self.source}"
+
     def __str__(self) -> str:
-        heading = f"{self.measure}({self.left.query!r}, {self.right.query!r}) = {short(self.score)} on {self.source}"
         lines = [
             f"  {label if place == 0 else '':<10}{line}"
             for label, section in self._sections()
             for place, line in enumerate(section)
         ]
-        return "\n".join([heading, *lines])
+        return "\n".join([self._heading(), *lines])
+
+    def _repr_html_(self) -> str:
+        cell = 'style="text-align: left; vertical-align: top"'
+        rows = (
+            f"<tr><th {cell}>{label}</th><td {cell}>{'<br>'.join(map(escape, section))}</td></tr>"
+            for label, section in self._sections()
+            if section
+        )
+        body = f"<b>{escape(self._heading())}</b><table>{''.join(rows)}</table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
     def _sections(self) -> Iterator[tuple[str, list[str]]]:
         yield "left", [str(self.left)]

@@ -2,15 +2,16 @@
 
 import hashlib
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, Floats, blocks_of, offsets_of
+from semrel.core.kernels import map_ahead
 from semrel.core.merging import merge
 from semrel.core.sparse import BLOCK_ENTRIES, Rows
 from semrel.errors import UsageError
@@ -33,7 +34,7 @@ _MOST_CACHED_ENTRIES = 80_000_000  # 1 GB
 _STUB = 100  # words
 _LARGE_WIKI = 20_000  # articles that are no stubs
 _FILTERS = ("min_words", "min_inlinks", "min_outlinks")
-
+_Result = TypeVar("_Result")
 
 VIEW = {"text": Option(None, "a text view", lambda view: str(view).lower()), "radius": number(3, 0, 10, whole=True)}
 # The options that choose the texts and terms.
@@ -78,7 +79,8 @@ class IndexMeasure(RowMeasure):
         self._frequencies = self._document_frequencies()
         self._terms = TermReader(self._index, knowledge.index_analyzer, self._frequencies)
         self._reader = self._lexicon_reader() if knowledge.has_glosses else self._terms
-        self._product = Semiring(len(self._kept))
+        self.concepts = len(self._kept)
+        self._product = Semiring(self.concepts)
         self._cache = RowCache(min(max(self._room // 2, 2 * len(self._index.postings.ids)), _MOST_CACHED_ENTRIES))
 
     @classmethod
@@ -216,19 +218,19 @@ class IndexMeasure(RowMeasure):
                 mix = self._mix(self._vocabulary.tolist())
             else:
                 mix = Rows.picking(np.arange(len(self._frequencies))).where(self._frequencies > 0)
-            features = [self._encode_mix(block).features for block in self._blocks(mix)]
+            self._encode_mix(mix.slice(0, 0))  # makes the weighting, which the threads share
+            features = self._by_block(lambda block: self._encode_mix(block).features, mix)
             return {**mix.arrays("mix"), "features": np.concatenate(features)}
 
         arrays = self._derived("vocabulary", compute, reading=True)
         return Rows.stored(arrays, "mix"), arrays["features"]
 
-    def _blocks(self, mix: Rows) -> Iterator[Rows]:
-        """Runs of rows whose encoding fits in memory."""
+    def _by_block(self, work: Callable[[Rows], _Result], mix: Rows) -> list[_Result]:
+        """On two threads, for runs of rows whose encoding fits in memory."""
         entries = offsets_of(self._index.postings.lengths()[mix.ids])[mix.offsets]
-        with progress.bar(f"Preparing {self.name}", len(mix), " words") as advance:
-            for start, stop in blocks_of(entries, BLOCK_ENTRIES) if len(mix) else [(0, 0)]:
-                yield mix.slice(start, stop)
-                advance(stop - start)
+        blocks = (mix.slice(*ends) for ends in (blocks_of(entries, BLOCK_ENTRIES // 2) if len(mix) else [(0, 0)]))
+        with ThreadPoolExecutor(2) as pool:
+            return list(map_ahead(pool, work, blocks, 2))
 
     def _against_vocabulary(self, query: str) -> Floats:
         encoded, (place,) = self._encoded([query])

@@ -13,7 +13,7 @@ from semrel.measures.base import Measure
 from semrel.measures.presets import PRESETS, expansion
 
 # Each is imported when it is asked for, which keeps a command quick to start.
-MEASURES = {
+MEASURES: dict[str, str | type[Measure]] = {
     "related": "related.Related",
     "similar": "related.Similar",
     "path": "paths.Path",
@@ -33,7 +33,7 @@ MEASURES = {
     "walk": "walk.Walk",
     "embedding": "embedding.Embedding",
 }
-_ON_A_WIKI = {**MEASURES, "walk": "wiki_walk.WikiWalk"}
+_ON_A_WIKI = {"walk": "wiki_walk.WikiWalk"}
 _COMBINED = {"related": "combination.CombinedRelated", "similar": "combination.CombinedSimilar"}
 _NEEDS = {
     "text": "documents or glosses",
@@ -46,7 +46,7 @@ _NEEDS = {
     "relations": "a lexicon's typed relations",
     "glosses": "a lexicon's definitions",
 }
-_LABELS = {label.lower(): label for label in (*PRESETS, *MEASURES)}
+_LABELS = {label.lower(): label for label in PRESETS}
 
 
 def parse(specification: str) -> tuple[str, dict[str, object]]:
@@ -64,7 +64,10 @@ def parse(specification: str) -> tuple[str, dict[str, object]]:
 def measure_class(
     name: str, knowledge: Knowledge | None = None, options: Mapping[str, object] | None = None
 ) -> type[Measure]:
-    place = (_ON_A_WIKI if isinstance(knowledge, WikiKnowledge) else MEASURES)[name]
+    if not isinstance(place := MEASURES[name], str):
+        return place
+    if isinstance(knowledge, WikiKnowledge):
+        place = _ON_A_WIKI.get(name, place)
     if isinstance(knowledge, Combined):
         place = _COMBINED.get(name, place)
     if name == "path" and isinstance(knowledge, LexiconKnowledge):
@@ -80,7 +83,8 @@ def _expand(specification: str, knowledge: Knowledge) -> tuple[str, str, dict[st
     if not isinstance(specification, str):
         raise UsageError(f"a measure's name is a string such as 'lin', not {specification!r}")
     written, given = parse(specification)
-    label = written if written in PRESETS else _LABELS.get(written.lower().replace("_", "-"))
+    plain = written.lower().replace("_", "-")
+    label = written if written in PRESETS else plain if plain in MEASURES else _LABELS.get(plain)
     if label is None:
         raise UsageError(f"unknown measure {written!r}: {choices(written, [*MEASURES, *PRESETS])}")
     name, preset = parse(expansion(label, knowledge))
@@ -98,6 +102,12 @@ def _lacking(name: str, options: Mapping[str, object], knowledge: Knowledge) -> 
 def runs_on(specification: str, knowledge: Knowledge) -> bool:
     knowledge = _provider(specification, knowledge)
     return _lacking(*_expand(specification, knowledge)[1:], knowledge) is None
+
+
+def class_on(specification: str, knowledge: Knowledge) -> type[Measure]:
+    knowledge = _provider(specification, knowledge)
+    _, name, options = _expand(specification, knowledge)
+    return measure_class(name, knowledge, options)
 
 
 def _provider(specification: str, knowledge: Knowledge) -> Knowledge:

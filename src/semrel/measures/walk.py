@@ -50,8 +50,8 @@ class Walk(RowMeasure):
         self._pagerank = PageRank(self._graph(), _TOLERANCE)
         # A signed graph has each concept twice: as itself, and as what a walk reaches through an antonym.
         self._is_signed = self.options.get("relations") == "likeness"
-        self._size = len(self._pagerank.degrees) // (1 + self._is_signed)
-        self._product = Semiring(self._size)
+        self.concepts = len(self._pagerank.degrees) // (1 + self._is_signed)
+        self._product = Semiring(self.concepts)
         self._volume = float(self._pagerank.degrees.sum())
 
     def _graph(self) -> Arrays:
@@ -76,7 +76,7 @@ class Walk(RowMeasure):
             # Summed as they are, the faint edges of many walks would make all texts alike.
             sharp = walks.with_values(walks.values**_SHARPNESS)
             mix = bags.with_values(bags.values / np.sqrt(sharp.totals()[bags.ids, 2]))
-            sums, alone = merge(mix, sharp, self._size), np.flatnonzero(bags.lengths() == 1)
+            sums, alone = merge(mix, sharp, self.concepts), np.flatnonzero(bags.lengths() == 1)
             sums = sums.with_values(sums.values.astype(np.float32))
             sums = sums.replacing(alone.tolist(), walks.take(bags.ids[bags.offsets[alone]]))
             signs = [-1 if self._is_signed and self._reader.is_negation(queries[place]) else 1 for place in texts]
@@ -104,10 +104,10 @@ class Walk(RowMeasure):
             return seeds, weights
         concepts, visits = self._pagerank.around(seeds, weights)
         weights = np.log1p(visits * (self._volume / _BASELINE) / self._pagerank.degrees[concepts])
-        if not self._is_signed or concepts[-1] < self._size:
+        if not self._is_signed or concepts[-1] < self.concepts:
             return concepts, weights
-        distinct, places = np.unique(concepts % self._size, return_inverse=True)
-        return distinct, np.bincount(places, np.where(concepts < self._size, weights, -weights)).astype(np.float64)
+        distinct, places = np.unique(concepts % self.concepts, return_inverse=True)
+        return distinct, np.bincount(places, np.where(concepts < self.concepts, weights, -weights)).astype(np.float64)
 
     @cached_property
     def _vocabulary_seeds(self) -> tuple[Rows, Array]:
@@ -122,7 +122,7 @@ class Walk(RowMeasure):
         concepts, weights = encoded.rows[place]
         if not len(concepts):
             return np.full(len(seeds), np.nan)
-        reached = np.zeros(self._size)
+        reached = np.zeros(self.concepts)
         reached[concepts] = (np.maximum(weights, 0) / np.abs(weights).max()) ** 2
         estimates = np.bincount(owners, seeds.values * reached[seeds.ids], len(seeds))
         return np.where(seeds.lengths() > 0, estimates, np.nan)

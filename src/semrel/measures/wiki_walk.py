@@ -47,17 +47,11 @@ class WikiWalk(Walk):
         ]
         if untitled:
             rows = self._esa._encode([queries[place] for place in untitled]).rows
-            seeds = seeds.replacing(untitled, Rows.from_dicts([_heaviest(rows, row) for row in range(len(rows))]))
+            seeds = seeds.replacing(untitled, rows.heaviest(_TEXT_SEEDS))
         return self._walks(seeds)
 
     def prepare(self) -> None:
         """The graph is made with the measure. The senses of all titles, which only `nearest` needs, can wait."""
-
-
-def _heaviest(rows: Rows, row: int) -> dict[int, float]:
-    articles, weights = rows[row]
-    top = np.argsort(-weights, kind="stable")[:_TEXT_SEEDS]
-    return dict(zip(articles[top].tolist(), weights[top].tolist(), strict=True))
 
 
 def _wiki_graph(knowledge: WikiKnowledge) -> Iterator[Arrays]:

@@ -1,0 +1,33 @@
+// The API's OpenAPI description, for reading.
+
+import { byId, card, element, fill, quiet, request } from "./page.js";
+
+export async function showReference(state, facts, signal) {
+  const { paths, components } = await request("openapi.json", { signal });
+  const resolved = (schema = {}) => (schema.$ref ? components.schemas[schema.$ref.split("/").pop()] : schema);
+
+  function described(given) {
+    const schema = resolved(given);
+    if (schema.anyOf) return described(schema.anyOf[0]);
+    if (schema.properties) return `{${Object.keys(schema.properties).join(", ")}}`;
+    if (schema.prefixItems) return `[${schema.prefixItems.map((own) => own.type).join(", ")}]`;
+    if (schema.type === "array") return `list of ${schema.maxItems ? `up to ${schema.maxItems.toLocaleString()} ` : ""}${described(schema.items)}`;
+    return `${schema.type}${schema.maximum ? ` up to ${schema.maximum}` : ""}`;
+  }
+
+  function operation(path, method, { description, parameters = [], requestBody, responses }) {
+    const body = resolved(requestBody?.content["application/json"]?.schema);
+    const fields = Object.entries(body.properties ?? {}).map(([name, schema]) => ({ name, schema, required: body.required?.includes(name) }));
+    const rows = [...parameters, ...fields].sort((one, other) => !!other.required - !!one.required).map(({ name, schema, required }) =>
+      element("div.row.parameter", {}, element("code", {}, name), element("span", {}, described(schema), required && ", required"),
+        element("span.quiet", {}, schema.description, schema.default != null && ` Default: ${schema.default}.`)));
+    const answer = responses[200]?.content["application/json"].schema;
+    return card(`${method.toUpperCase()} ${path}`, element("p", {}, description), rows, answer && quiet("Answers ", element("code", {}, described(answer))));
+  }
+
+  const [left = "a", right = "b"] = facts.examples;
+  const example = `api/score?${new URLSearchParams({ left, right })}`;
+  fill(byId("api"),
+    element("p", {}, "Try ", element("a", { href: example }, `/${example}`), ". POST takes JSON. The full description is ", element("a", { href: "openapi.json" }, "/openapi.json"), "."),
+    Object.entries(paths).map(([path, methods]) => Object.entries(methods).map(([method, own]) => operation(path, method, own))));
+}

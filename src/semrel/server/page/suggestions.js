@@ -1,0 +1,57 @@
+// A list of words under a field, as an ARIA combobox. Enter submits the field's form.
+
+import { byId, element, fill, request } from "./page.js";
+
+const PAUSE = 80; // milliseconds after a key
+
+export function suggestFor(field) {
+  const list = element("ul.suggestions", { id: `${field.id}-suggestions`, role: "listbox", "aria-label": "Suggestions" });
+  let active = -1;
+  let turn = 0;
+
+  function offer(words) {
+    turn += 1;
+    const option = (word, place) =>
+      element("li", { id: `${list.id}-${place}`, role: "option", onmousedown: (event) => take(event, word) }, word);
+    fill(list, words.map(option)).hidden = !words.length;
+    field.ariaExpanded = words.length > 0;
+    mark(-1);
+  }
+
+  function mark(place) {
+    active = place;
+    [...list.children].forEach((option, at) => (option.ariaSelected = at === place));
+    field.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
+  }
+
+  function take(event, word) {
+    event.preventDefault();
+    field.value = word;
+    offer([]);
+    field.form.requestSubmit();
+  }
+
+  field.addEventListener("input", async () => {
+    const own = ++turn;
+    await new Promise((resume) => setTimeout(resume, PAUSE));
+    if (own !== turn) return;
+    const query = { prefix: field.value, source: byId("source").value };
+    const words = field.value.length > 60 ? [] : await request("api/suggest", { query }).catch(() => []);
+    if (own === turn) offer(words);
+  });
+  field.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const count = list.children.length;
+    if (event.isComposing) return;
+    if (step && count) {
+      event.preventDefault();
+      mark(active < 0 && step < 0 ? count - 1 : (active + step + count) % count);
+    } else if (event.key === "Enter" && !event.shiftKey) take(event, list.children[active]?.textContent ?? field.value);
+    else if (event.key === "Escape") offer([]);
+  });
+  field.addEventListener("blur", () => offer([]));
+  Object.assign(field, { role: "combobox", ariaAutoComplete: "list", spellcheck: false, autocapitalize: "off" });
+  field.setAttribute("aria-controls", list.id);
+  field.after(list);
+  offer([]);
+}
