@@ -164,10 +164,13 @@ def test_a_grown_corpus_equals_one_built_at_once(tmp_path, monkeypatch, is_cramp
     assert len(reader._knowledge.column("texts").tolist()) < 301
 
 
-def test_a_corpus_that_kept_no_spellings_grows_too(corpus, tmp_path):
+def test_a_corpus_with_no_spellings_or_checksums_opens_and_grows(corpus, tmp_path):
     path = Path(shutil.copytree(corpus.path, tmp_path / "old.kb"))
     manifest = json.loads((path / "manifest.json").read_text())
     manifest["arrays"] = {name: own for name, own in manifest["arrays"].items() if "spellings" not in name}
+    del manifest["checksum"]
+    for entry in manifest["arrays"].values():
+        del entry["xxh3"]
     (path / "manifest.json").write_text(json.dumps(manifest))
     grown = semrel.build([write_documents(tmp_path / "new.jsonl", ["Whales whales cat"])], path, add=True)
     assert grown.measure("ngd").explain("whale", "cat").figures["with right"] == 4

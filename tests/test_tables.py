@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr, spearmanr
 
 import semrel
+from semrel.core.writing import save_workbook
 from semrel.evaluation.ratings import Reading, read_ratings
 from semrel.readers.tables import read_pairs
+from semrel.readers.wordlists import read_words
 
 ROWS = [("dog", "cat", 3.5), ("null", "NA", 1.0), ("Käse", "007", 0.25), ("nan", "true", 2.0), ("Tür", "Größe", 4.0)]
 
@@ -165,3 +167,40 @@ def test_no_coverage_gives_no_correlation(tiny, tmp_path):
     report = semrel.evaluate([tiny.measure()], [saved(tmp_path, "xq,zv,1\nqq,zz,2\n")])
     assert isnan(report.results[0].spearman)
     assert report.to_dict()["results"][0]["pearson"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("words.txt", "null\n\n007\r\n ice cream, please \n"),
+        ("words.csv", 'null\n007\n"ice cream, please"\n'),
+        ("words.csv", "null\n007\nice cream, please\n"),
+        ("words.csv", 'My stimuli;;\n;;\nWord;;\nnull;;\n"007";;\n;;\nice cream, please;;\n'),
+        ("words.xlsx", [["Words"], ["null"], [""], ["007"], ["ice cream, please"]]),
+    ],
+)
+def test_word_lists(tmp_path, name, content):
+    save_workbook(content, tmp_path / name) if name.endswith("xlsx") else (tmp_path / name).write_text(content)
+    assert list(read_words(tmp_path / name)) == ["null", "007", "ice cream, please"]
+
+
+def test_a_word_list_of_two_columns_is_refused(tmp_path):
+    (tmp_path / "words.csv").write_text("word,count\ncat,3\ndog,4\n")
+    with pytest.raises(semrel.InputError, match="has 2 columns"):
+        read_words(tmp_path / "words.csv")
+
+
+def test_documents_taxonomies_and_stop_lists_in_other_forms(tmp_path):
+    save_workbook([["Notes"], ["Title", "Text"], ["A", "cat dog null"], ["B", "bus"]], tmp_path / "notes.xlsx")
+    (tmp_path / "notes.json").write_text(
+        '[\n {"title": "A",\n  "text": "cat dog null"},\n {"title": "B", "text": "bus"}]'
+    )
+    save_workbook([["dog"]], tmp_path / "stop.xlsx")
+    for name in ("notes.xlsx", "notes.json"):
+        notes = semrel.build([tmp_path / name], tmp_path / "notes.kb", language="en", stop_words=tmp_path / "stop.xlsx")
+        assert (notes.measure("esa").explain("cat", "null").shared[0].concept, "dog" in notes) == ("A", False)
+    save_workbook([["child", "parent"], ["cat", "pet"], ["dog", "pet"]], tmp_path / "pets.xlsx")
+    assert (
+        semrel.build([tmp_path / "pets.xlsx"], tmp_path / "pets.kb", language="en").measure("path").score("cat", "dog")
+        == 1 / 3
+    )

@@ -117,10 +117,15 @@ def _embedding(name: str, revision: str | None = None) -> Source:
 
 
 def _source(store: Store, name: str) -> Source:
-    if store.manifest["kind"] == "combined":
-        knowledge: Knowledge = Combined(store, name, [_member(store, name, own) for own in store.manifest["inputs"]])
-    else:
-        knowledge = knowledge_of(store, name)
+    try:
+        if store.manifest["kind"] == "combined":
+            knowledge: Knowledge = Combined(
+                store, name, [_member(store, name, own) for own in store.manifest["inputs"]]
+            )
+        else:
+            knowledge = knowledge_of(store, name)
+    except (KeyError, TypeError) as error:
+        raise SourceError(f"{name} is damaged ({MANIFEST} is malformed at {error}): build it again") from error
     knowledge.reopen = partial(_reopened, str(place_of(knowledge)))
     return Source(knowledge)
 

@@ -29,7 +29,7 @@ from semrel.measures.probing import probed
 from semrel.readers.tables import Column
 from semrel.source import Source
 from semrel.store.arrayfiles import ArrayWriter
-from semrel.store.opening import MANIFEST, Manifest, Store
+from semrel.store.opening import MANIFEST, Manifest, Store, sealed
 from semrel.store.publishing import publish
 from semrel.text.languages import analyzer_for, language_code
 
@@ -119,7 +119,7 @@ def _record(member: Knowledge, target: Path, copy: Path | None) -> dict[str, Any
         generation = store.manifest["generation"]
         shutil.copytree(store.path / generation, copy / generation, ignore=shutil.ignore_patterns("draft-*"))
         (copy / MANIFEST).write_text(
-            json.dumps({name: own for name, own in store.manifest.items() if name != "origin"}, indent=1), "utf-8"
+            sealed({name: own for name, own in store.manifest.items() if name != "origin"}), "utf-8"
         )
     if copy:
         return {**record, "copy": copy.name}

@@ -9,8 +9,8 @@ from pathlib import Path
 from semrel.core.arguments import as_queries
 from semrel.core.strings import Strings
 from semrel.errors import UsageError
-from semrel.readers import files
 from semrel.readers.layout import Layout
+from semrel.readers.tables import table_lines
 from semrel.text.analyzer import Analyzer
 from semrel.text.languages import analyzer_for, detect_language, language_code
 
@@ -65,7 +65,7 @@ def stop_list(given: str | PathLike[str] | Iterable[str] | bool | None) -> list[
     if given is False or given == "none":
         return []
     if isinstance(given, str | PathLike):
-        return [line.partition("#")[0].partition("|")[0] for line in files.lines(Path(given))]
+        return [line.partition("#")[0].partition("|")[0] for line in table_lines(Path(given), None)()]
     return as_queries(given, "stop_words")
 
 

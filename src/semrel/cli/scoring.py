@@ -157,7 +157,7 @@ def explain(left: str, right: str, source: str, measure: str, json: bool) -> Non
 
 
 def _word_list(path: Path | None, encoding: str | None) -> Iterable[str] | None:
-    from semrel.readers.tables import read_words
+    from semrel.readers.wordlists import read_words
 
     return read_words(path, encoding) if path else None
 

@@ -10,6 +10,7 @@ from semrel.readers import files
 from semrel.readers.batches import in_batches
 from semrel.readers.layout import Layout
 from semrel.readers.records import Documents
+from semrel.readers.tables import table_lines
 
 _DELIMITERS = "\t,;|"
 _ROWS_ABOVE_HEADER = 10
@@ -20,13 +21,12 @@ def read_csv(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
 
 
 def _csv_records(path: Path, layout: Layout) -> Iterator[tuple[str, str]]:
-    head = list(islice(files.lines(path, layout.encoding), _ROWS_ABOVE_HEADER + 1))
+    lines = table_lines(path, layout.encoding)
+    head = list(islice(lines(), _ROWS_ABOVE_HEADER + 1))
     if not "".join(head).strip():
         return
     above, delimiter = header_line(head, layout) or _first_line(head)
-    rows = files.delimited_rows(
-        path, lambda: chain(["\n"] * above, islice(files.lines(path, layout.encoding), above, None)), delimiter
-    )
+    rows = files.delimited_rows(path, lambda: chain(["\n"] * above, islice(lines(), above, None)), delimiter)
     _, header = next(rows, (0, list[str]()))
     text_field, title_field = layout.fields(path, header)
     text_column = header.index(text_field)

@@ -11,14 +11,13 @@ from contextlib import contextmanager
 from itertools import repeat
 from operator import contains
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import NamedTuple
 
 import chardet
 import numpy as np
-from xopen import xopen
 
-from semrel.core.kernels import cores
 from semrel.errors import Error, InputError, UsageError
+from semrel.readers.unpacking import decompressed
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 BLOCK_BYTES = 8 << 20
@@ -109,20 +108,6 @@ def rereadable(path: Path, encoding: str | None) -> Callable[[], Iterator[list[s
 
     weakref.finalize(read, copy.close)
     return read
-
-
-def decompressed(path: Path) -> BinaryIO:
-    if path.suffix == ".zst":
-        import pyarrow
-
-        # Python's own reader takes the GIL back after every 8 kB of input, and so waits on every other thread.
-        return cast(BinaryIO, pyarrow.input_stream(path))
-    if path.suffix == ".bz2":
-        import indexed_bzip2
-
-        # Several times as fast as Python's own reader, and from two threads up it does not hold the GIL.
-        return cast(BinaryIO, indexed_bzip2.open(str(path), parallelization=max(cores() // 2, 2)))
-    return xopen(str(path), "rb", threads=0)
 
 
 def head(path: Path, size: int) -> bytes:

@@ -20,6 +20,7 @@ from semrel.readers.plaintext import read_lines, read_texts
 from semrel.readers.records import Documents
 from semrel.readers.vectors import holds_vectors
 from semrel.readers.wiki.detection import dump_format, is_companion, may_be_dump
+from semrel.readers.workbooks import is_workbook
 from semrel.store.opening import read_manifest
 
 READERS: dict[str, Callable[[Sequence[Path], Layout], Iterator[Documents]]] = {
@@ -99,7 +100,7 @@ def describe_input(path: Path) -> str:
 def _identify_file(path: Path, layout: Layout) -> str:
     if is_parquet(path):
         return "parquet"
-    named = _BY_EXTENSION.get(files.extension(path), "text")
+    named = "csv" if is_workbook(path) else _BY_EXTENSION.get(files.extension(path), "text")
     if named != "text":
         return named
     block = next(files.blocks(path, layout.encoding, size=1 << 16), None)

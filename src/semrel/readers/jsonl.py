@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +16,13 @@ from semrel.readers.layout import Layout
 from semrel.readers.records import Documents
 
 _SAMPLED_RECORDS = 20
-_VISIBLE = re.compile(rb"\S")
+_VISIBLE, _ARRAY = re.compile(rb"\S"), re.compile(rb"\s*\[\s*\{")
 
 
 def read_jsonl(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
     for path in paths:
         fields, numbered, count = None, False, 0
-        for block in files.blocks(path, layout.encoding):
-            if not _VISIBLE.search(block.data):
-                continue
+        for block in _blocks(path, layout):
             if fields is None:
                 sample = _sample_record(block)
                 fields = layout.fields(path, list(sample))
@@ -32,6 +30,21 @@ def read_jsonl(paths: Sequence[Path], layout: Layout) -> Iterator[Documents]:
             titles, texts = _json_columns(block, *fields, numbered) or _json_columns_by_line(block, *fields)
             yield from_arrow(path, titles, texts, count)
             count += len(texts)
+
+
+def _blocks(path: Path, layout: Layout) -> Iterator[Block]:
+    """Those that are not blank. A JSON array becomes a line for each item."""
+    blocks = (block for block in files.blocks(path, layout.encoding) if _VISIBLE.search(block.data))
+    if (first := next(blocks, None)) is None or not _ARRAY.match(first.data):
+        yield from chain([first] if first else [], blocks)
+        return
+    parts = [first.data]
+    for block in blocks:
+        parts.append(block.data)
+        if sum(map(len, parts)) > files.LONGEST_LINE:
+            raise InputError(f"{path} is a JSON array of over {files.LONGEST_LINE >> 20} MB: save it as JSON Lines")
+    with files.reading(path, "it is not valid JSON"):
+        yield Block(path, 1, "\n".join(map(json.dumps, json.loads(b"".join(parts)))).encode())
 
 
 def _sample_record(block: Block) -> dict[str, Any]:

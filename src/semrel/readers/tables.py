@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from semrel.errors import InputError, UsageError
 from semrel.readers import files
@@ -27,6 +27,8 @@ _NOUNS = "word|wort|mot|palabra|term|text|sentence|concept|item|phrase|lemma|sen
 _LEFT = re.compile(rf"({_NOUNS}) ?(1|a|one)|a|x|left|first|source|cue|prime|query|word", re.IGNORECASE)
 _RIGHT = re.compile(rf"({_NOUNS}) ?(2|b|two)|b|y|right|second|target|response|candidate|word", re.IGNORECASE)
 
+_MOST_HELD = 5_000_000
+_Item = TypeVar("_Item")
 Row = tuple[int, list[str]]  # a line number and cells
 Column = int | str  # a number from 1, or a name in the header
 
@@ -98,8 +100,9 @@ def read_pairs(
     encoding: str | None = None,
 ) -> PairTable:
     """`columns` names the two word columns, and `header` says if there is one, where the file leaves doubt."""
-    parts = list(stream_pairs(path, columns, header, encoding))
-    return replace(parts[0], rows=[row for part in parts for row in part.rows])
+    parts = stream_pairs(path, columns, header, encoding)
+    first = next(parts)
+    return replace(first, rows=held(path, chain(first.rows, (row for part in parts for row in part.rows))))
 
 
 def stream_pairs(
@@ -128,6 +131,14 @@ def stream_pairs(
         rows = _next_part(following)
 
 
+def held(path: Path, rows: Iterable[_Item]) -> list[_Item]:
+    """For files that must be in memory whole."""
+    listed = list(islice(rows, _MOST_HELD + 1))
+    if len(listed) > _MOST_HELD:
+        raise InputError(f"{path} has over the limit of {_MOST_HELD:,} rows for such a file: split it")
+    return listed
+
+
 def _next_part(following: Iterator[Row]) -> list[Row]:
     rows, size = list[Row](), 0
     while len(rows) < ROWS_AT_ONCE and size < _CHARACTERS_AT_ONCE and (more := list(islice(following, _SAMPLE))):
@@ -139,7 +150,7 @@ def _next_part(following: Iterator[Row]) -> list[Row]:
 def read_rows(path: Path, encoding: str | None) -> tuple[str, list[Row]]:
     """The delimiter, and the rows that are not blank."""
     delimiter, rows = _rows(path, encoding)
-    return delimiter, list(rows)
+    return delimiter, held(path, rows)
 
 
 def _rows(path: Path, encoding: str | None) -> tuple[str, Iterator[Row]]:
@@ -167,14 +178,6 @@ def table_lines(path: Path, encoding: str | None) -> Callable[[], Iterator[str]]
             yield lines
 
     return lambda: chain.from_iterable(without_fences())
-
-
-def read_words(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """A word, phrase or text a line."""
-    words = filter(None, map(str.strip, files.lines(path, encoding)))
-    if (first := next(words, None)) is None:
-        raise InputError(f"{path} has no words")
-    return chain([first], words)
 
 
 def _join_column_names(line: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from semrel.core.arrays import Array
 from semrel.errors import InputError
-from semrel.readers import files
+from semrel.readers import files, unpacking
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\d{1,10}) ([1-9]\d{0,4}) *\r?\n")
 _NUMBER = rb" [-+]?\d*\.?\d+(?:[eE][-+]?\d+)?"
@@ -73,7 +73,7 @@ def _text(path: Path, encoding: str | None, width: int, has_header: bool) -> Ite
 
 def _binary(path: Path, width: int) -> Iterator[tuple[list[str], Array]]:
     record, rest = re.compile(rb"\n?([^ ]{0,%d}) (.{%d})" % (_LONGEST_WORD, 4 * width), re.DOTALL), None
-    with files.reading(path), files.decompressed(path) as file:
+    with files.reading(path), unpacking.decompressed(path) as file:
         while chunk := file.read(files.BLOCK_BYTES):
             data, found = chunk.partition(b"\n")[2] if rest is None else rest + chunk, list[re.Match[bytes]]()
             while own := record.match(data, found[-1].end() if found else 0):

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from semrel.errors import InputError
 from semrel.readers import files
+from semrel.readers.unpacking import require_plausible
 
 _LARGEST = 1 << 30  # bytes, unpacked
+_MOST_CELLS = 30_000_000
 
 
 def is_workbook(path: Path) -> bool:
@@ -23,15 +25,22 @@ def workbook_lines(path: Path) -> list[str]:
     from openpyxl import load_workbook
 
     with files.reading(path, "it is no .xlsx workbook"), path.open("rb") as file, warnings.catch_warnings():
-        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > _LARGEST:
+        if (unpacked := sum(member.file_size for member in zipfile.ZipFile(file).infolist())) > _LARGEST:
             raise InputError(f"{path} unpacks to over the limit of {_LARGEST >> 30} GB: save it as .csv")
+        require_plausible(path, unpacked, path.stat().st_size)
         warnings.simplefilter("ignore")  # of styles and extensions
-        sheets = {}
+        sheets, cells = {}, 0
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # many programs state them wrongly
-            rows = [list(map(_text, row)) for row in sheet.iter_rows(values_only=True)]
-            if sheet.sheet_state == "visible" and any(sum(map(bool, row)) > 1 for row in rows):
+            rows = []
+            for row in sheet.iter_rows(values_only=True):
+                if (cells := cells + len(row) + 1) > _MOST_CELLS:
+                    raise InputError(f"{path} spans over the limit of {_MOST_CELLS:,} cells: save it as .csv")
+                rows.append(list(map(_text, row)))
+            if sheet.sheet_state == "visible" and any(map(any, rows)):
                 sheets[sheet.title] = rows
+    # Beside a table, a sheet of one column is notes.
+    sheets = {name: rows for name, rows in sheets.items() if any(sum(map(bool, row)) > 1 for row in rows)} or sheets
     if len(sheets) != 1:
         found = f"tables on several sheets ({', '.join(sheets)}): save one by itself" if sheets else "no table"
         raise InputError(f"{path} has {found}")

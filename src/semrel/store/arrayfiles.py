@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 
 from semrel.core.arrays import Array, Arrays
 from semrel.core.mapping import mapped
+from semrel.store.checking import check, with_checksums
 from semrel.store.slabs import Listing, Slab, Slabs, array_file, slabs_in
 
 SCRATCH = "scratch"  # the prefix of arrays, and the folder of files, that go when the writing is finished
@@ -117,12 +118,15 @@ class ArrayWriter:
         """Return once everything is on the disk."""
         temporary = {name: array_file(self.folder, name) for name in self._listing if name.startswith(f"{SCRATCH}.")}
         self._sync()
+        listing = with_checksums(
+            self.folder, {name: own for name, own in self._listing.items() if name not in temporary}
+        )
         self._syncing.result()
         (self.scratch / _CHECKPOINT).unlink(missing_ok=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
         for path in temporary.values():
             path.unlink()
-        return {name: entry for name, entry in self._listing.items() if name not in temporary}
+        return listing
 
     def _sync(self) -> None:
         paths, self._unsynced = self._unsynced, set()
@@ -148,6 +152,13 @@ def has_checkpoint(folder: Path) -> bool:
 def sync(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def open_arrays(folder: Path, listing: Listing) -> dict[str, Array]:
+    """Those that were finished. Raises ValueError if they are damaged."""
+    arrays = map_arrays(folder, listing)
+    check(folder, listing)
+    return arrays
 
 
 def map_arrays(folder: Path, listing: Listing) -> dict[str, Array]:

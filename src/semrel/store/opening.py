@@ -18,7 +18,7 @@ import numpy as np
 from semrel.core import progress
 from semrel.core.arrays import Array, Arrays, frozen
 from semrel.errors import SourceError
-from semrel.store.arrayfiles import ArrayWriter, map_arrays
+from semrel.store.arrayfiles import ArrayWriter, open_arrays
 from semrel.version import __version__
 
 FORMAT = "semrel"
@@ -47,7 +47,7 @@ class Store:
         digest = hashlib.sha256(json.dumps([what, settings]).encode()).hexdigest()[:16]
         prefix = f"derived-{code_revision('core', 'text', 'knowledge', 'measures')}"
         folder = self.path / self.manifest["generation"] / f"{prefix}-{digest}"
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             return _map_derived(folder)
         draft = folder.with_name(f"draft-{uuid.uuid4().hex}")
         with progress.stage(f"Preparing {what} (once)"):
@@ -91,14 +91,24 @@ def code_revision(*layers: str) -> str:
 
 
 def _map_derived(folder: Path) -> dict[str, Array]:
-    return map_arrays(folder, json.loads((folder / "arrays.json").read_text()))
+    return open_arrays(folder, json.loads((folder / "arrays.json").read_text()))
+
+
+def sealed(manifest: Manifest) -> str:
+    """As JSON, with a checksum of the rest."""
+    return json.dumps({**manifest, "checksum": _checksum(json.loads(json.dumps(manifest)))}, indent=1)
+
+
+def _checksum(manifest: Manifest) -> str:
+    rest = {name: value for name, value in manifest.items() if name != "checksum"}
+    return hashlib.sha256(json.dumps(rest, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_manifest(path: Path) -> Manifest | None:
     """The manifest of the source at `path`, or None if something else is there."""
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, RecursionError):
         return None
     except OSError as error:
         raise SourceError(f"cannot read {path / MANIFEST}: {error.strerror}") from error
@@ -118,8 +128,10 @@ def open_store(path: Path, remedy: str = "build it again") -> Store:
     try:
         if version != FORMAT_VERSION or not GENERATION.fullmatch(manifest["generation"]):
             raise ValueError(f"{MANIFEST} is malformed")
-        return Store(path.resolve(), manifest, map_arrays(path / manifest["generation"], manifest["arrays"]))
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        if "checksum" in manifest and manifest["checksum"] != _checksum(manifest):  # semrel 0.1 wrote none
+            raise ValueError(f"{MANIFEST} has the wrong checksum")
+        return Store(path.resolve(), manifest, open_arrays(path / manifest["generation"], manifest["arrays"]))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         if read_manifest(path) != manifest:  # a build replaced the source while it was being opened
             return open_store(path, remedy)
         raise SourceError(f"{path} is damaged ({error}): {remedy}") from error

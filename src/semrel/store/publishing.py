@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from semrel.core import progress
 from semrel.errors import InputError, SourceError, UsageError
 from semrel.store.arrayfiles import ArrayWriter, has_checkpoint, sync
-from semrel.store.opening import FORMAT, FORMAT_VERSION, GENERATION, MANIFEST, Manifest, read_manifest
+from semrel.store.opening import FORMAT, FORMAT_VERSION, GENERATION, MANIFEST, Manifest, read_manifest, sealed
 from semrel.version import __version__
 
 _DATA = "data"
@@ -90,7 +90,7 @@ def _fill(draft: Path, write: Callable[[ArrayWriter], Manifest]) -> None:
             **write(writer),
             "arrays": writer.finish(),
         }
-    (draft / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+    (draft / MANIFEST).write_text(sealed(manifest), "utf-8")
     sync(draft / MANIFEST)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tarfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semrel.errors import InputError
-from semrel.readers import files
+from semrel.readers import files, unpacking
 from semrel.readers.delimited import header_line
 from semrel.readers.layout import Layout
 from semrel.readers.lexicons import germanet, hierarchy, lmf, mythes, obo, roget, skos, wiktionary, wndb
 from semrel.readers.records import LexiconRecords
+from semrel.readers.workbooks import is_workbook, workbook_lines
 
 _HEAD_BYTES = 1 << 16
 _LINES_TRIED = 20
@@ -51,12 +51,15 @@ def lexicon_in_folder(folder: Path, visible: list[Path], layout: Layout) -> tupl
 
 def lexicon_format(path: Path, layout: Layout) -> str | None:
     if files.is_tar(path):
-        with files.reading(path), tarfile.open(path, "r|*") as archive:
-            names = (member.name for member in archive)
+        with files.reading(path):
+            names = (name for name, _ in unpacking.members(path))
             first = next((name for name in names if files.is_visible_xml(name) or name.endswith("data.noun")), "")
         return "lmf" if first.endswith(".xml") else "wndb"
     if path.suffix.lower() == ".zip":
         return "wndb"
+    if is_workbook(path):
+        lines = workbook_lines(path)[:_LINES_TRIED]
+        return "taxonomy" if not header_line(lines, layout) and hierarchy.find_header(lines) else None
     if mythes.START.match(files.head(path, _HEAD_BYTES)):
         return "mythes"
     with suppress(InputError):  # no text at all

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from semrel.errors import InputError
-from semrel.readers import files, xml
+from semrel.readers import files, unpacking, xml
 from semrel.readers.layout import Layout
 from semrel.readers.records import Concept, LexiconRecords, WordSense
 
@@ -64,7 +64,7 @@ def _elements(path: Path, *tags: str) -> Iterator[Iterator[Any]]:
             yield element
             element.clear()
 
-    with files.reading(path), files.decompressed(path) as file:
+    with files.reading(path), unpacking.decompressed(path) as file:
         try:
             yield tracked()
         except (KeyError, ValueError) as error:

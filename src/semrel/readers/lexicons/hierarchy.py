@@ -11,7 +11,7 @@ from semrel.readers import files
 from semrel.readers.layout import Layout
 from semrel.readers.lexicons.named import Term, term_records
 from semrel.readers.records import LexiconRecords
-from semrel.readers.tables import plain_name, table_lines
+from semrel.readers.tables import held, plain_name, table_lines
 from semrel.text.tokens import key
 
 _DELIMITERS = "\t,;|"
@@ -72,7 +72,7 @@ def read_hierarchy(paths: Sequence[Path], layout: Layout, language: str | None) 
 
 
 def _rows(path: Path, encoding: str | None) -> list[dict[str, str]]:
-    lines = list(table_lines(path, encoding)())
+    lines = held(path, table_lines(path, encoding)())
     guessed = max(_DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in lines))
     place, delimiter, columns = find_header(lines) or (-1, guessed, _WITHOUT_HEADER)
     numbered = list(files.delimited_rows(path, lambda: ["\n"] * max(place, 0) + lines[max(place, 0) :], delimiter))

@@ -1,6 +1,5 @@
 """Wordnets in WN-LMF 1.0 to 1.4. Synsets of different lexicons with one interlingual index are one concept."""
 
-import tarfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -9,7 +8,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from semrel.errors import InputError
-from semrel.readers import files, xml
+from semrel.readers import files, unpacking, xml
 from semrel.readers.layout import Layout
 from semrel.readers.records import Concept, Edges, LexiconRecords, WordSense
 from semrel.text.languages import stated_language
@@ -48,13 +47,12 @@ def read_lmf(paths: Sequence[Path], layout: Layout, language: str | None) -> Lex
 def _documents(path: Path) -> Iterator[tuple[Path, Iterator[bytes]]]:
     with files.reading(path):
         if not files.is_tar(path):
-            with files.decompressed(path) as file:
+            with unpacking.decompressed(path) as file:
                 yield path, xml.chunks(file)
             return
-        with tarfile.open(path, "r|*") as archive:
-            for member in archive:
-                if files.is_visible_xml(member.name) and (content := archive.extractfile(member)):
-                    yield path / member.name.lstrip("/"), xml.chunks(content)
+        for name, content in unpacking.members(path):
+            if files.is_visible_xml(name):
+                yield path / name, xml.chunks(content)
 
 
 class _Reading:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 from semrel.errors import InputError, needs_extra
 from semrel.readers import files
@@ -77,6 +78,9 @@ def _parse(graph: Any, path: Path, encoding: str | None) -> None:
     """Only these two parsers are used, as neither follows an address."""
     text = "".join(line.rstrip("\r\n") + "\n" for line in files.lines(path, encoding))
     is_xml = re.match(r"\s*(<[?!]|<(\w+:)?RDF\s)", text) is not None
+    if is_xml and "<!ENTITY" in text:  # rdflib would take very long to reach Expat's limit on their expansion
+        with files.reading(path):
+            expat.ParserCreate().Parse(text.lstrip(), True)
     try:
         graph.parse(data=text.lstrip() if is_xml else text, format="xml" if is_xml else "turtle", publicID="urn:file:")
     except Exception as error:  # rdflib's parsers have no common error

@@ -1,8 +1,6 @@
 """WordNet's database files (wndb(5WN)), from a folder, a zip file or a tar archive."""
 
 import re
-import tarfile
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from semrel.errors import InputError
 from semrel.readers.files import reading
 from semrel.readers.layout import Layout
 from semrel.readers.records import Concept, LexiconRecords, WordSense
+from semrel.readers.unpacking import members
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _REQUIRED = [f"{kind}.{part}" for kind in ("data", "index") for part in PARTS.values()]
@@ -84,17 +83,11 @@ def open_database(path: Path) -> Database:
     with reading(path):
         if path.is_dir():
             found = {file.name: file.read_bytes() for file in paths(path)}
-        elif zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as zipped:
-                members = {PurePosixPath(member).name: member for member in zipped.namelist()}
-                found = {name: zipped.read(members[name]) for name in wanted if name in members}
         else:
             found = {}
-            with tarfile.open(path) as archive:
-                for member in archive:
-                    name = PurePosixPath(member.name).name
-                    if name in wanted and member.isfile() and (file := archive.extractfile(member)):
-                        found.setdefault(name, file.read())
+            for member, file in members(path):
+                if (name := PurePosixPath(member).name) in wanted:
+                    found.setdefault(name, file.read())
     if missing := [name for name in _REQUIRED if name not in found]:
         hint = "" if path.is_dir() else "; to build from other files, unpack the archive first"
         raise InputError(f"{path} is not a WordNet database: it has no {missing[0]}{hint}")

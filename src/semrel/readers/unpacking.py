@@ -1,0 +1,103 @@
+"""Compressed files and archives, as streams that cannot expand without end. Nothing is ever extracted to disk."""
+
+import io
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any, BinaryIO, cast
+
+from xopen import xopen
+
+from semrel.core.kernels import cores
+from semrel.errors import InputError
+
+# Text packs to about a quarter, and a wiki's history to a hundredth. Small files may pack as they like.
+_MOST_EXPANSION, _HARMLESS = 500, 64 << 20
+_SUSPICIOUS, _PROBED = 12, 2 << 20  # an expansion, and how much of such a file is tried at once
+_PIECE = 8 << 20
+
+
+def require_plausible(path: Path, unpacked: int, packed: int) -> None:
+    if unpacked > max(_HARMLESS, _MOST_EXPANSION * packed):
+        raise InputError(
+            f"{path} unpacks to over the limit of {_MOST_EXPANSION} times its size: if it is sound, unpack it first"
+        )
+
+
+def decompressed(path: Path) -> BinaryIO:
+    return cast(BinaryIO, _Unpacking(path))
+
+
+class _Unpacking(io.BufferedIOBase):
+    def __init__(self, path: Path, *, is_probe: bool = False) -> None:
+        self._path, self._size, self._opened = path, 0, ExitStack()
+        self._is_probed = is_probe
+        self._file, self._consumed = self._open()
+
+    def _open(self) -> tuple[Any, Callable[[], int] | None]:
+        """The stream and, unless it is a pipe, how far it has got in the file."""
+        path, enter = self._path, self._opened.enter_context
+        if str(path) == "-" or not path.is_file():
+            return enter(xopen(str(path), "rb", threads=0)), None
+        if path.suffix == ".zst":
+            import pyarrow
+
+            # Python's own reader takes the GIL back after every 8 kB of input, and so waits on every other thread.
+            raw = enter(pyarrow.OSFile(str(path)))
+            return enter(pyarrow.CompressedInputStream(raw, "zstd")), raw.tell
+        if path.suffix == ".bz2":
+            import indexed_bzip2
+
+            # Several times as fast as Python's own reader, and from two threads up it does not hold the GIL.
+            stream = enter(indexed_bzip2.open(str(path), parallelization=min(max(cores() // 2, 2), 8)))
+            return stream, lambda: stream.tell_compressed() // 8
+        raw = enter(path.open("rb"))
+        return enter(xopen(raw, "rb", threads=0)), raw.tell
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(_PIECE), b""))
+        chunk: bytes = self._file.read(size)
+        self._size += len(chunk)
+        if self._consumed and self._size >= _PROBED and self._size > _SUSPICIOUS * self._consumed():
+            require_plausible(self._path, self._size, self._consumed())
+            if not self._is_probed:  # unpacking alone reaches the limit far sooner than the caller's work would
+                self._is_probed = True
+                with _Unpacking(self._path, is_probe=True) as probe:
+                    while probe._consumed and probe._consumed() < _PROBED and probe.read(_PIECE):
+                        pass
+        return chunk
+
+    def close(self) -> None:
+        self._opened.close()
+        super().close()
+
+
+def members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    """The files of a zip or tar archive. Each must be read before the next is asked for."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as zipped:
+            require_plausible(path, sum(member.file_size for member in zipped.infolist()), path.stat().st_size)
+            for name in map(_inside(path), zipped.namelist()):
+                with zipped.open(name) as file:
+                    yield name, file
+        return
+    with decompressed(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        for member in archive:
+            require_plausible(path, member.size, path.stat().st_size)  # a sparse file's holes are not in the stream
+            if _inside(path)(member.name) and member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+
+
+def _inside(path: Path) -> Callable[[str], str]:
+    def checked(name: str) -> str:
+        if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
+            raise InputError(f"{path} has the path {name!r:.80}, which leads out of the archive: do not trust it")
+        return name
+
+    return checked
