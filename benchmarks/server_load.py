@@ -64,7 +64,8 @@ def main():
                 )
                 for (left, right), score in zip(pairs, wordnet.measure(name).scores(pairs).tolist(), strict=True)
             ]
-            asyncio.run(load(port, requests))
+            for _ in range(1 + count // 1500):  # until it has seen the words
+                asyncio.run(load(port, requests))
             rounds = [
                 (*asyncio.run(load(port, requests)), asyncio.run(load(port, empty))[0], process.memory_info().rss)
                 for _ in range(ROUNDS)

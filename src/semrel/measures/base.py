@@ -144,6 +144,9 @@ class Measure(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Compute now whatever the measure keeps beside the source, instead of on first use."""
 
+    def keep_more(self, factor: int) -> None:  # noqa: B027
+        """Let the cache of inputs grow so many times as large."""
+
     @cached_property
     def _vocabulary(self) -> Strings:
         return self._reader.vocabulary()

@@ -12,7 +12,7 @@ from semrel.core.arrays import Array, Floats
 from semrel.core.strings import Strings
 from semrel.measures.base import Measure, settled
 from semrel.measures.explanation import Component, Explanation
-from semrel.measures.walk import shortlist
+from semrel.measures.walk import Walk, shortlist
 from semrel.text.tokens import key
 
 BLENDS = tomllib.loads((files("semrel.measures") / "blends.toml").read_text("utf-8"))
@@ -22,7 +22,7 @@ _LONGEST_PHRASE, _SHORTEST_TEXT = 3, 15  # content words
 
 def stretched(mean: Any, slope: float, middle: float) -> Any:
     """An S-curve from 0 to 1, which is 1/2 at `middle`: a line in log odds."""
-    above, below = (mean * (1 - middle)) ** slope, (np.maximum(1 - mean, 0) * middle) ** slope
+    above, below = np.power(mean * (1 - middle), slope), np.power(abs(1 - mean) * middle, slope)
     return above / (above + below)
 
 
@@ -108,6 +108,10 @@ class Blend(Measure):
     def prepare(self) -> None:
         for member in self._members:
             member.prepare()
+
+    def keep_more(self, factor: int) -> None:
+        for member in self._members:
+            member.keep_more(factor if isinstance(member, Walk | Blend) else 1)
 
     def _member_label(self, member: Measure) -> str:
         return member.label

@@ -53,7 +53,8 @@ class Related(Blend):
     def _word_values(self, scores: list[Any]) -> list[Any]:
         if self._role == "vectors":
             return [(1 + scores[0]) / 2]
-        values = [score**power for score, power in zip(scores, self._powers, strict=True)]
+        # Python's own power of a number may differ from NumPy's in the last bit.
+        values = [np.power(score, power) for score, power in zip(scores, self._powers, strict=True)]
         # An index sees one stem in `animal` and `animation`, where a lexicon knows better.
         defers = [self._knowledge.has_glosses and member.needs == "text" for member in self._members]
         return [np.where(value < 1, value, np.nan) if own else value for value, own in zip(values, defers, strict=True)]

@@ -32,6 +32,9 @@ class RowMeasure(Measure):
         super().__init__(knowledge, given)
         self._cache = RowCache(self._room)
 
+    def keep_more(self, factor: int) -> None:
+        self._cache = RowCache(self._cache.room * factor)
+
     @abstractmethod
     def _encode(self, queries: list[str]) -> Encoded:
         """A sorted row for each query."""

@@ -9,8 +9,8 @@ from semrel.core.kernels import inline, kernel
 from semrel.core.sparse import Rows
 from semrel.measures.products import Against, PairByPair
 
-# Against this many columns, one search of the whole graph is quicker than a search for each.
-_MANY_COLUMNS = 200
+# A search of the whole graph costs as much as one between two words for every so many of its edges.
+_EDGES_OF_A_PAIR = 2000
 
 
 class PathSearch(PairByPair):
@@ -30,7 +30,7 @@ class PathSearch(PairByPair):
         _pairs(self._graph.offsets, self._graph.ids, self._limit, seen, queues, *words, left, right, out)
 
     def against(self, columns: Rows) -> Against:
-        if len(columns) < _MANY_COLUMNS:
+        if len(columns) * _EDGES_OF_A_PAIR < len(self._graph.ids):
             return super().against(columns)
         filled = np.flatnonzero(columns.lengths())
 
@@ -43,19 +43,31 @@ class PathSearch(PairByPair):
 
         return compare
 
-    def edges_from(self, nodes: Array) -> Floats:
+    def edges_from(self, nodes: Array, limit: int | None = None) -> Floats:
         """To every node."""
         seen, queue = np.zeros((2, len(self._graph)), np.uint32)
-        _flood(self._graph.offsets, self._graph.ids, self._limit, nodes.astype(np.uint32), seen, queue)
+        limit = self._limit if limit is None else limit
+        _flood(self._graph.offsets, self._graph.ids, limit, nodes.astype(np.uint32), seen, queue)
         return np.where(seen > 0, seen - 1.0, np.inf)
 
     def route(self, start: int, end: int) -> list[int]:
         """Both ends included. Empty beyond the limit."""
-        edges, route = self.edges_from(np.array([end])), [start]
-        while route[-1] != end and edges[start] < np.inf:
+        if (length := self.one(Rows.picking(np.array([start, end])), 0, 1)) == np.inf:
+            return []
+        # Half a search from each end reaches far fewer nodes than a whole one.
+        near, far = (
+            self.edges_from(np.array([start]), int(length) // 2),
+            self.edges_from(np.array([end]), int(length + 1) // 2),
+        )
+        middle = int((near + far).argmin())
+        return self._down(near, middle)[::-1] + self._down(far, middle)[1:]
+
+    def _down(self, edges: Floats, node: int) -> list[int]:
+        route = [node]
+        while edges[route[-1]]:
             neighbours = self._graph[route[-1]][0]
             route.append(neighbours.item(edges[neighbours].argmin()))
-        return route if route[-1] == end else []
+        return route
 
 
 # `seen` holds 1 + the edges to each node that a search has reached, and `queue` lists those nodes in order.

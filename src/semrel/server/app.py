@@ -86,9 +86,10 @@ def _add_api(app: FastAPI, service: Service) -> None:
     async def answer(work: Callable[[], object]) -> Response:
         return await to_thread.run_sync(lambda: _json(work()), limiter=threads)
 
-    @app.get("/api/health", status_code=204)
-    async def health() -> None:
-        """Does nothing."""
+    @app.get("/api/health")
+    async def health() -> dict[str, str]:
+        """An empty object."""
+        return {}
 
     @app.get("/api/sources")
     async def sources() -> list[messages.SourceFacts]:

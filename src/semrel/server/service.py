@@ -18,6 +18,7 @@ from semrel.evaluation.evaluating import evaluate
 from semrel.evaluation.ratings import Reading, read_ratings
 from semrel.measures import registry
 from semrel.measures.base import Measure
+from semrel.measures.senses import SenseMeasure
 from semrel.readers import files
 from semrel.readers.tables import stream_pairs
 from semrel.server import messages
@@ -25,6 +26,7 @@ from semrel.source import Source
 
 _LARGEST_WORKBOOK = 50_000_000  # bytes, unpacked
 _LONGEST_WORD = 40
+_MORE_KEPT = 10  # times the library's cache: the walks of about 8,000 words
 
 
 class Served:
@@ -44,6 +46,7 @@ class Served:
         with self._locks[name]:
             if name not in self.warm:
                 measure = self._measures.get(name) or self.source.measure(name)
+                measure.keep_more(_MORE_KEPT if name == "related" else 1)
                 measure.score(*(*self.examples, "a", "b")[:2])
                 self.warm[name] = measure
         return self.warm[name]
@@ -120,7 +123,9 @@ class Service:
         return {"rows": rows, "columns": columns, "scores": measure.matrix(rows, columns).tolist()}
 
     def nearest(self, asked: messages.Neighbourhood) -> list[dict[str, Any]]:
-        measure = self._measure(asked, _words(asked.query) * (_words(*asked.among) if asked.among else 50_000))
+        # Most measures take a text as one vector, but those on senses search once for each of its words.
+        searched = messages.MOST_WORD_PAIRS // 30 if isinstance(self._measure(asked), SenseMeasure) else 1000
+        measure = self._measure(asked, _words(asked.query) * (_words(*asked.among) if asked.among else searched))
         return [{"word": word, "score": score} for word, score in measure.nearest(asked.query, asked.k, asked.among)]
 
     def suggest(self, asked: messages.Prefix) -> list[str]:
