@@ -9,27 +9,33 @@ export SEMREL_TEST_MYTHES := $(CURDIR)/.local/debian/usr/share/mythes
 export SEMREL_TEST_DATA := $(abspath $(SHARED))
 export SEMREL_MIRROR ?= $(abspath $(SHARED))/gold
 
-.PHONY: demo test lint bench accuracy wordnet thesaurus clean
+.PHONY: demo test lint bench scale accuracy wordnet thesaurus clean
 
 demo: wordnet
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh
 
 test: wordnet thesaurus .venv/dev.installed .venv/germanetpy.installed
 	@$(BIN)/semrel info hf:Xenova/all-MiniLM-L6-v2 > /dev/null || echo "The tests that need this model will skip."
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: wordnet .venv/bench.installed
+bench: wordnet .venv/all.installed .venv/bench.installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/wordnet_speed.py
 	$(BIN)/python benchmarks/corpus_speed.py $(SHARED)/corpora/enwiki-2015
 	$(BIN)/python benchmarks/lexicon_speed.py $(SHARED)/lexicons
 	$(BIN)/python benchmarks/recall.py
 	$(BIN)/python benchmarks/wiki_speed.py $(SHARED)/dumps
+	$(BIN)/python benchmarks/server_load.py
+	$(BIN)/python benchmarks/interfaces.py $(SHARED)
+
+scale: .venv/bench.installed
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/scale.py $(SHARED) .local/scale
 
 accuracy: wordnet thesaurus .venv/all.installed
 	$(BIN)/python benchmarks/blends.py $(SHARED)

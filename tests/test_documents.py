@@ -143,7 +143,7 @@ def test_the_result_does_not_depend_on_batches_or_workers(tmp_path, monkeypatch)
         ("a.jsonl", '{"text": "a"}\n\n{"body": "b"}\n', r"line 3: the field 'text' is missing"),
         ("a.jsonl", '{"text": "a"}\n{"text": 5}\n', r"line 2: .* not a string"),
         ("a.jsonl", '{"text": "a"}\nnull\n', r"line 2: not a JSON object"),
-        ("a.json", '[{"text": "a"}]', r"line 1: not a JSON object"),
+        ("a.json", '[{"text": "a"}, 5]', r"line 2: not a JSON object"),
         ("a.jsonl", '{"body": "a", "content": "b"}', r"--text-field"),
         ("a.jsonl", '{"url": "a"}\n{"url": "b", "text": "c"}', r"line 1: the field 'text' is missing"),
         ("a.csv", "Cats purr all day\nDogs bark\n", r"--text-field"),

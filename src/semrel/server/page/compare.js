@@ -7,6 +7,7 @@ import { suggestFor } from "./suggestions.js";
 const SIDES = ["left", "right"];
 const ENGLISH = [["doctor", "hospital"], ["policeman", "chef"], ["hot", "cold"], ["the cat chased a mouse", "a kitten hunts rodents"]];
 const DEGREES = [[0.8, "Strongly"], [0.5, "Clearly"], [0.25, "Loosely"], [0, "Hardly"]];
+const shown = { left: "", right: "" };
 let kept = { key: null };
 
 SIDES.forEach((side) => suggestFor(byId(side)));
@@ -19,7 +20,10 @@ byId("swap").addEventListener("click", () => go({ left: byId("right").value.trim
 export async function showCompare(state, facts, signal) {
   const { source, measure, left = "", right = "" } = state;
   const key = JSON.stringify([source, left, right]);
-  SIDES.forEach((side) => (byId(side).value = state[side] ?? ""));
+  for (const side of SIDES) {
+    const isBeingTyped = byId(side) === document.activeElement && shown[side] === (state[side] ?? "");
+    if (!isBeingTyped) byId(side).value = shown[side] = state[side] ?? "";
+  }
   if (kept.key !== key) {
     kept = { key, explanations: new Map() };
     ["verdict", "measures", "evidence", "nearest"].forEach((id) => fill(byId(id)));
