@@ -2,7 +2,7 @@
 
 python benchmarks/scale.py DATA FOLDER [PART...]
 
-FOLDER needs 25 GB, and keeps the generated inputs. The parts are corpus, queries, workers, kills and wiki.
+FOLDER needs 25 GB, and keeps the generated inputs. The parts are corpus, queries, workers, kills, wiki and threads.
 """
 
 import hashlib
@@ -24,9 +24,10 @@ import pyarrow
 from corpus_speed import against_scipy, word_samples
 from timing import HERE, SEMREL, compare, duration, heading, process, row, timed
 from wiki_dumps import repeat_pages
-from wiki_speed import EXTRACTOR, WIKITEXT, alone, samples_in
+from wiki_speed import EXTRACTOR, WIKITEXT, alone, samples_in, write_dump
 
 import semrel
+from semrel.readers.wiki.export import Export
 
 TIMES, CAP, KILLS = 10, "2GB", 20
 
@@ -93,14 +94,36 @@ def corpus(small, folder):
     sizes("Corpus, against tantivy", small, large_corpus(small, folder), folder / "large.kb", peer)
 
 
+def repeated_dump(data, folder, times):
+    if not (dump := folder / f"{times}.xml.bz2").exists():
+        repeat_pages(samples_in(data / "dumps"), folder / "draft.bz2", times * WIKITEXT)
+        (folder / "draft.bz2").rename(dump)
+    return dump
+
+
 def wiki(data, folder):
-    dumps = [folder / f"{times}.xml.bz2" for times in (1, TIMES)]
-    for dump, times in zip(dumps, (1, TIMES), strict=True):
-        if not dump.exists():
-            repeat_pages(samples_in(data / "dumps"), folder / "draft.bz2", times * WIKITEXT)
-            (folder / "draft.bz2").rename(dump)
+    dumps = [repeated_dump(data, folder, times) for times in (1, TIMES)]
     peer = peer_in(folder, [*EXTRACTOR, "--processes", str(psutil.cpu_count()), "-o"])
     sizes("Dump, against wikiextractor", dumps[:1], dumps[1:], folder / "wiki.kb", peer, scaled=True)
+
+
+def processor_times(dump, output):
+    """Of the thread that reads the XML; then of a build's main thread, all its threads, and the clock."""
+    start = time.thread_time()
+    pages = sum(1 for _ in Export([dump], None, None).pages())
+    clocks = time.thread_time, time.process_time, time.perf_counter
+    before = np.array([clock() for clock in clocks])
+    size = semrel.build([dump], output, memory="4GB").info()["bytes"]
+    return pages, size, before[0] - start, *([clock() for clock in clocks] - before)
+
+
+def threads(data, folder):
+    alone(write_dump, None, 2_000_000, folder / "generated.xml")
+    heading("Dump", "Pages", "Source", "Reading thread", "Main thread", "All threads", "Clock", "Peak memory")
+    dumps = {f"{TIMES}x": repeated_dump(data, folder, TIMES), "Tiny pages": folder / "generated.xml"}
+    for label, dump in dumps.items():
+        (pages, size, *times), memory = alone(processor_times, dump, folder / "wiki.kb")
+        row(label, f"{pages:,}", f"{size / 1e9:.2f} GB", *map(duration, times), memory)
 
 
 def queries(data, folder):
@@ -176,7 +199,7 @@ def kills(small, folder):
 def main(data, folder, *parts):
     folder.mkdir(exist_ok=True)
     small = sorted((data / "corpora/enwiki-2015").glob("*.jsonl*"))
-    for part, given in {corpus: small, queries: data, workers: small, kills: small, wiki: data}.items():
+    for part, given in {corpus: small, queries: data, workers: small, kills: small, wiki: data, threads: data}.items():
         if part.__name__ in parts or not parts:
             part(given, folder)
 

@@ -5,8 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,10 +38,11 @@ def process(command, **environment):
 @contextmanager
 def serving(*arguments):
     """The address of `semrel serve` on a free port of loopback, and its process."""
-    with subprocess.Popen([*SEMREL, "serve", *arguments, "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+    command = [*SEMREL, "serve", *arguments, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(1) as background:
         try:
             address = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.]+:\d+", line)))
-            threading.Thread(target=shutil.copyfileobj, args=(server.stderr, sys.__stderr__), daemon=True).start()
+            background.submit(shutil.copyfileobj, server.stderr, sys.__stderr__)
             yield address, server
         finally:
             server.kill()

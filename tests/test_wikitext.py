@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from fuzz import check_wikitext
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from semrel.core.strings import Strings
 from semrel.knowledge.wiki import Mention
@@ -107,6 +109,16 @@ def test_prefixes_in_any_case_and_either_language():
 )
 def test_titles(link, target):
     assert Titles({"category": 14}, capitalised=True).target(link) == target
+
+
+@given(st.lists(st.text("aaazZ1(  _%&#:\té", max_size=4), min_size=20), st.booleans())
+@example(["a z", " a", "a ", "", "a  z", "zé", "a_z"], True)
+def test_plain_links_lead_where_any_link_would(links, capitalised):
+    titles = Titles({"a": 14}, capitalised)
+    is_plain, names = titles.plain_targets(Strings.of(["a (z)", *links]))
+    assert is_plain[0]
+    for link, name, own in zip(["a (z)", *links], names.tolist(), is_plain, strict=True):
+        assert not own or titles.target(link) == (0, name, "") == (0, titles.name(link), "")
 
 
 OPENINGS = "[[ {{ {{{ [ [[a| {{lang|a| {{transl|a| [[File:a| <ref> <nowiki> <math> </ref <!-- <b & &# __A '' ( = [//a"

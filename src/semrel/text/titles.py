@@ -7,11 +7,17 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
+
+from semrel.core.arrays import Array
+from semrel.core.strings import Strings
+
 ARTICLE, PROJECT, FILE, TEMPLATE, CATEGORY = 0, 4, 6, 10, 14
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _QUALIFIED = re.compile(r"(.+) \(([^()]+)\)")
+_IS_PLAIN = np.array([ord(" ") <= byte <= ord("~") and byte not in b"_%&#:" for byte in range(256)])
 
 
 def tidy(title: str) -> str:
@@ -57,6 +63,21 @@ class Titles:
         """The namespace, name and section that a link leads to."""
         title, section = _decoded(link)
         return *self.split(title), section
+
+    def plain_targets(self, links: Strings) -> tuple[Array, Strings]:
+        """Which links need no more than a capital to be an article's name, and the links with that capital.
+
+        Most do, and are spared a call of `target` each.
+        """
+        data, is_plain = links.data.copy(), np.diff(links.offsets) > 0
+        firsts, lasts = links.offsets[:-1][is_plain], links.offsets[1:][is_plain] - 1
+        is_space, is_odd = data == ord(" "), ~_IS_PLAIN.take(data)
+        is_odd[1:] |= is_space[1:] & is_space[:-1]
+        is_odd[firsts] |= is_space[firsts] | is_space[lasts]
+        is_plain[np.searchsorted(links.offsets, np.flatnonzero(is_odd), "right") - 1] = False
+        if self.capitalised:
+            data[firsts[data[firsts] - ord("a") < 26]] -= ord("a") - ord("A")
+        return is_plain, Strings(links.offsets, data)
 
     def full_target(self, link: str) -> tuple[str, str]:
         """The title with any prefix, and the section."""

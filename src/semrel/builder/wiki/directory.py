@@ -59,6 +59,9 @@ class Directory:
         """Most are written just as the title is."""
         numbers = self._table.find_packed(written)
         others = np.flatnonzero(numbers == MISSING)
+        is_plain, names = self._titles.plain_targets(written.take(others))
+        numbers[others] = self._table.find_packed(names)
+        others = others[~is_plain]
         numbers[others] = self._table.find_all(list(map(title_of, written.take(others).tolist(errors="replace"))))
         return numbers
 
