@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 
 import semrel
@@ -35,6 +36,25 @@ def test_text_in_a_written_table_is_never_a_formula(on_tiny, tmp_path):
     (tmp_path / "pairs.tsv").write_text("=1+1\t@dog\t-2.5\n")
     on_tiny("score", "--pairs", tmp_path / "pairs.tsv", "-o", tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == "'=1+1,'@dog,-2.5,NA\n"
+
+
+@pytest.mark.parametrize("command", ["score --pairs", "matrix --rows", "nearest dog --among", "evaluate"])
+def test_an_output_replaces_no_input_that_holds_more(cli_error, tiny, tmp_path, command):
+    (tmp_path / "in.csv").write_text(content := "My study\nword1,word2,rating\ncat,dog,3\ncat,car,1\n")
+    (tmp_path / "link.csv").symlink_to(tmp_path / "in.csv")
+    assert "is an input" in cli_error(
+        *command.split(), tmp_path / "in.csv", "-s", tiny.path, "-o", tmp_path / "link.csv"
+    )
+    assert (tmp_path / "in.csv").read_text() == content
+
+
+def test_a_workbooks_row_may_end_in_empty_cells(on_tiny, tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["person", "cue", "response", "ms"], [1, "dog", "puppy", 812], [2, "cat"], [3, "cat", "cat", 640]):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "in.xlsx")
+    printed = on_tiny("score", "--pairs", tmp_path / "in.xlsx")
+    assert [line.split("\t")[4] for line in printed.splitlines()] == ["path", "0.5", "NA", "1"]
 
 
 def test_pairs_from_standard_input(tiny):

@@ -91,6 +91,8 @@ def load(source: PathLike = DEFAULT_SOURCE) -> Source:
         raise SourceError(f"{source} is not on this machine yet: run `semrel fetch {source}`, or give a built folder")
     path = Path(source).expanduser()
     if not path.exists():
+        if Path(f"{path}.kb").is_dir():
+            raise SourceError(f"no source {str(source)!r}: did you mean {source}.kb?")
         raise SourceError(
             f"no source {str(source)!r}: give a built folder, or one of the names that `semrel sources` lists"
         )

@@ -111,6 +111,7 @@ def evaluate(
 
     Example: semrel evaluate ws353 men-test -m related -m lin -o report.html
     """
+    shared.spare_inputs(options["outputs"], *datasets, *scores, *sources)
     opened = [semrel.load(source) for source in sources]
     chosen: list[Any] = []
     for name in measures:

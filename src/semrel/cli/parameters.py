@@ -1,8 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import click
+
+from semrel.errors import UsageError
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 _MEASURE_HELP = "A measure or preset, with any options: lin:ic=semcor,pos=n."
@@ -10,6 +15,13 @@ _MEASURE_HELP = "A measure or preset, with any options: lin:ic=semcor,pos=n."
 
 def split(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
     return None if text is None else [item.strip() for item in text.split(",")]
+
+
+def spare_inputs(outputs: Iterable[Path | None], *inputs: Path | str | None) -> None:
+    for output, given in product(filter(None, outputs), filter(None, inputs)):
+        with suppress(OSError):
+            if output.is_file() and output.samefile(given):
+                raise UsageError(f"{output} is an input, which the output would not keep whole: write to another file")
 
 
 def measure_names(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:

@@ -44,12 +44,17 @@ def score(
         raise UsageError("give two inputs, with quotes around a phrase or text, or else --pairs FILE")
     if columns is not None and len(columns) != 2:
         raise UsageError("--columns takes the two word columns, as in --columns 1,2")
+    shared.spare_inputs([output], source)
     parts = None
     if pairs:
         from semrel.readers.tables import stream_pairs
 
         following = stream_pairs(pairs, columns, header, encoding)
-        parts = chain([next(following)], following)  # a mistake in the file shows before the source is opened
+        first = next(following)  # a mistake in the file shows before the source is opened
+        if not first.is_all_of_its_lines():
+            shared.spare_inputs([output], pairs)
+        parts = chain(iter([first]), following)
+        del first
     opened = semrel.load(source)
     chosen = [opened.measure(name) for name in measures]
     if parts:
@@ -99,6 +104,7 @@ def matrix(
         raise UsageError("give either words or --rows FILE")
     if len(words) == 1 and not columns and Path(words[0]).suffix and Path(words[0]).is_file():
         rows = Path(words[0])  # a matrix of one file's name with itself is never what is meant
+    shared.spare_inputs([output], rows, columns, source)
     down = _word_list(rows, encoding) or words
     across = list(_word_list(columns, encoding) or (down := list(down)))
     write_matrix(down, across, semrel.load(source).measure(measure), output, out.wants_json(json, output))
@@ -127,6 +133,7 @@ def nearest(
 
     Example: semrel nearest coffee -k 5
     """
+    shared.spare_inputs([output], among, source)
     candidates = _word_list(among, encoding)
     chosen = semrel.load(source).measure(measure)
     found = chosen.nearest(query, k, candidates)

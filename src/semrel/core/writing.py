@@ -28,7 +28,7 @@ def printable(text: str) -> str:
 
 @contextmanager
 def opened(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
-    """The file may safely be the input too."""
+    """The file appears whole, or not at all."""
     is_device = path.exists() and not path.is_file()
     target = path if is_device else path.resolve()
     draft = target if is_device else target.with_name(f".{target.name}.{uuid.uuid4().hex}")

@@ -142,7 +142,7 @@ class Explanation:
         )
         yield (
             "shared",
-            [f"{item.share:4.0%}  {item.concept}{item.definition and ': '}{item.definition}" for item in self.shared],
+            [f"{item.share:5.1%}  {item.concept}{item.definition and ': '}{item.definition}" for item in self.shared],
         )
         yield (
             "figures",

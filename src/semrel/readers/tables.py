@@ -56,6 +56,12 @@ class PairTable:
         """Short rows give empty cells."""
         return [cells[column].strip() if column < len(cells) else "" for _, cells in self.rows]
 
+    def is_all_of_its_lines(self) -> bool:
+        """Whether the file has nothing else up to the last row: no titles, comments, formulas or other sheets."""
+        return not is_workbook(self.path) and [line for line, _ in self.rows[-1:]] == [
+            len(self.rows) + bool(self.header)
+        ]
+
     def filled_width(self) -> int:
         """Separators that trail every row make no column."""
         width = max(self.left, self.right) + 1

@@ -32,12 +32,16 @@ def workbook_lines(path: Path) -> list[str]:
         sheets, cells = {}, 0
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # many programs state them wrongly
-            rows = []
+            rows, width = list[list[str]](), 1
             for row in sheet.iter_rows(values_only=True):
-                if (cells := cells + len(row) + 1) > _MOST_CELLS:
-                    raise InputError(f"{path} spans over the limit of {_MOST_CELLS:,} cells: save it as .csv")
                 rows.append(list(map(_text, row)))
+                width = max(width, len(row))
+                if cells + width * len(rows) > _MOST_CELLS:
+                    raise InputError(f"{path} spans over the limit of {_MOST_CELLS:,} cells: save it as .csv")
+            cells += width * len(rows)
             if sheet.sheet_state == "visible" and any(map(any, rows)):
+                for texts in filter(any, rows):  # the file leaves out empty cells at a row's end
+                    texts += [""] * (width - len(texts))
                 sheets[sheet.title] = rows
     # Beside a table, a sheet of one column is notes.
     sheets = {name: rows for name, rows in sheets.items() if any(sum(map(bool, row)) > 1 for row in rows)} or sheets
