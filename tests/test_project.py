@@ -1,4 +1,4 @@
-"""The examples in the docs run, and imports go one way."""
+"""The examples in the docs run, their links hold, and imports go one way."""
 
 import doctest
 import re
@@ -44,6 +44,7 @@ def folder_of_examples(wordnet, wiki, tmp_path, monkeypatch):
     write_dump(Path("enwiki-pages-articles.xml.bz2"), PAGES_OF_A_WIKI)
     shutil.copytree(wiki.path, "wiki.kb")
     Path("articles.jsonl").write_text("".join(f'{{"text": "{text}"}}\n' for text in DOCUMENTS))
+    Path("more.jsonl").write_text('{"text": "The cat drank milk."}\n')
     Path("animals.csv").write_text(examples(ROOT / "docs/lexicons.md", "csv"))
     Path("my_model.py").write_text("def overlap(left, right):\n    return len(set(left) & set(right))\n")
     Path("pairs.csv").write_text("word1,word2\ncar,wheel\ncar,poem\ncar,xqzv\n")
@@ -67,6 +68,15 @@ def test_command_examples(folder_of_examples, cli, page):
         printed = cli(*shlex.split(command, comments=True)[1:])
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(shown.strip() or "...", printed, flags), printed
+
+
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings], f"{target}#{anchor}"
 
 
 def test_imports_run_one_way():

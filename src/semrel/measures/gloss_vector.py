@@ -24,6 +24,7 @@ from semrel.measures.word_vectors import association_vectors, package_vectors
 _VECTORS = {"association": association_vectors, "package": package_vectors}
 _CONCEPTS_AT_ONCE = 1024
 _CACHED_VECTORS = 16_000
+_LANES = 4  # senses in one pass over the glosses, which takes little longer than for one
 
 
 class GlossVector(SenseMeasure):
@@ -94,10 +95,12 @@ class GlossVector(SenseMeasure):
 
     def _against_items(self, items: Array) -> Floats:
         """A sum's product with the query is the sum of its words' products, so no vector is made."""
-        best = np.zeros(len(self._glosses))
-        for unit in self._rows_of(Rows.picking(items)).values.reshape(len(items), -1):
-            by_word = _weighted_sums(self._vectors, unit - unit @ self._usual)
-            best = np.maximum(best, _weighted_sums(self._glosses, by_word))
+        best, units = np.zeros(len(self._glosses)), self._rows_of(Rows.picking(items)).values.reshape(len(items), -1)
+        units = units - (units * self._usual).sum(axis=1, keepdims=True)
+        for start in range(0, len(units), _LANES):
+            lanes = units[np.minimum(np.arange(start, start + _LANES), len(units) - 1)].T.copy()
+            for products in _weighted_sums(self._glosses, _weighted_sums(self._vectors, lanes)).T:
+                np.maximum(best, products, out=best)
         scores: Floats = settled(best / self._all_lengths)
         return scores
 
@@ -114,7 +117,7 @@ def _lengths(vectors: Floats) -> Floats:
 
 
 def _weighted_sums(rows: Rows, weights: Floats) -> Floats:
-    sums = np.empty(len(rows))
+    sums = np.empty((len(rows), _LANES))
     _multiply(*rows.parts, weights, sums)
     return sums
 
@@ -143,10 +146,12 @@ def _add_up(
 @kernel
 def _multiply(offsets: Array, ids: Array, values: Array, weights: Array, sums: Array) -> None:
     for row in range(len(sums)):
-        total = 0.0
+        a = b = c = d = 0.0
         for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            total += values[entry] * weights[ids[entry]]
-        sums[row] = total
+            value, at = values[entry], ids[entry]
+            a, b = a + value * weights[at, 0], b + value * weights[at, 1]
+            c, d = c + value * weights[at, 2], d + value * weights[at, 3]
+        sums[row, 0], sums[row, 1], sums[row, 2], sums[row, 3] = a, b, c, d
 
 
 @summing

@@ -1,13 +1,15 @@
 """Measures on which two words score as their best pair of senses, and texts are aligned word by word."""
 
 from abc import abstractmethod
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from semrel.core.arguments import numbered_pairs
 from semrel.core.arrays import Array, Floats
-from semrel.core.kernels import kernel
+from semrel.core.kernels import cores, kernel, map_ahead
 from semrel.core.sparse import Rows
 from semrel.knowledge.article_reading import ArticleReader
 from semrel.knowledge.reading import Reader
@@ -107,7 +109,10 @@ class SenseMeasure(RowMeasure):
             return self.matrix([query], self._vocabulary.tolist()).ravel()
         if texts := find_texts([query], self._reader):
             own, bag = weighted_words([texts[0]], self._knowledge)
-            return align_with_words(map(self._against_vocabulary, own), bag.values, self.range[0])
+            first = self._against_vocabulary(own[0])  # derives what the threads then share
+            with ThreadPoolExecutor(cores()) as pool:
+                others = map_ahead(pool, self._against_vocabulary, own[1:], cores())
+                return align_with_words(chain([first], others), bag.values, self.range[0])
         words, scores = self._vocabulary_items, np.full(len(self._vocabulary), np.nan)
         if len(items := np.unique(self._items_of(self._reader.rows([query])).ids)):
             _best_of_each(words.offsets, words.ids, self._against_items(items), scores)
