@@ -18,9 +18,9 @@ BASE, _LEAST_SHARE, _LARGEST_SHARE = 400_000_000, 100_000_000, 1_000_000_000
 _SIZE = re.compile(r"(\d+\.?\d*) ?([kmgt]?)(i?)b?", re.IGNORECASE)
 _CONNECTING = 15  # seconds
 # The least that is usual: how much a file unpacks to, and the peak of disk for each unpacked byte.
-_UNPACKING = {".gz": 2.5, ".zst": 2.5, ".bz2": 3.5, ".xz": 3.5, ".parquet": 1.5}
-_DISK = {"mediawiki": 0.8, "cirrus": 0.4, "sql": 0.1}
-_DISK_FOR_TEXT = 2.0
+_UNPACKING = {".gz": 3.0, ".zst": 3.0, ".bz2": 3.5, ".xz": 3.5, ".parquet": 1.5}
+_DISK = {"mediawiki": 1.0, "cirrus": 0.4, "sql": 0.1}
+_DISK_FOR_TEXT = 2.5
 
 
 def size_in_bytes(given: int | str | None) -> int | None:
@@ -106,7 +106,7 @@ class Resources:
         free = shutil.disk_usage(folder).free + sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         if self.check_disk and needed > free:
             raise SourceError(
-                f"the build needs about {in_words(needed)} of disk beside its output, and {in_words(free)} is free:"
+                f"the build needs about {in_words(needed)} or more of disk beside its output, and {in_words(free)} is free:"
                 " make room, choose another output, or pass --no-check-disk if little of the input is text"
             )
 
