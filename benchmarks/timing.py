@@ -49,7 +49,7 @@ def serving(*arguments):
 
 
 def duration(seconds):
-    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    unit, scale = ("s", 1) if seconds >= 0.9995 else ("ms", 1e3) if seconds >= 0.9995e-3 else ("µs", 1e6)
     return f"{seconds * scale:,.3g} {unit}" if seconds < 1000 else f"{seconds:,.0f} s"
 
 

@@ -106,8 +106,8 @@ class Resources:
         free = shutil.disk_usage(folder).free + sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         if self.check_disk and needed > free:
             raise SourceError(
-                f"the build needs about {in_words(needed)} or more of disk beside its output, and {in_words(free)} is free:"
-                " make room, choose another output, or pass --no-check-disk if little of the input is text"
+                f"the build needs about {in_words(needed)} or more of disk beside its output, and {in_words(free)} is"
+                " free: make room, choose another output, or pass --no-check-disk if little of the input is text"
             )
 
 
