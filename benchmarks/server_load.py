@@ -7,9 +7,10 @@ import re
 import statistics
 import time
 from urllib.parse import urlencode, urlsplit
+from urllib.request import Request, urlopen
 
 import psutil
-from timing import heading, row, serving
+from timing import best, duration, heading, row, serving
 
 import semrel
 
@@ -38,6 +39,22 @@ async def load(port, requests):
 
 def get(path):
     return f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode()
+
+
+def large_requests(address, measure, words, rng):
+    """One client, which sends JSON that is ready and does not parse the answer."""
+    bodies = {
+        "batch": ("20,000 pairs", measure.scores, {"pairs": [rng.sample(words, 2) for _ in range(20_000)]}),
+        "matrix": ("500 x 500", measure.matrix, {"rows": words[:500]}),
+        "nearest": ("a word", measure.nearest, {"query": "violin"}),
+        "explain": ("a pair", measure.explain, {"left": "violin", "right": "piano"}),
+    }
+    heading("`POST`, `lin`", "Over HTTP", "In Python")
+    for route, (label, call, body) in bodies.items():
+        data, headers = json.dumps({**body, "measure": "lin"}).encode(), {"Content-Type": "application/json"}
+        request = Request(f"{address}/api/{route}", data, headers)
+        over_http = best(lambda _, request=request: urlopen(request).read())
+        row(f"`{route}`, {label}", duration(over_http), duration(best(lambda _, f=call, own=body: f(**own))))
 
 
 def main():
@@ -81,6 +98,7 @@ def main():
                 sum(wrong),
                 f"{sizes} MB",
             )
+        large_requests(address, wordnet.measure("lin"), words, rng)
 
 
 if __name__ == "__main__":

@@ -12,13 +12,13 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from pydantic import ValidationError
+from pydantic_core import to_json
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import Route
 
 from semrel.core.kernels import cores
 from semrel.errors import Error, SourceError
-from semrel.measures.explanation import json_ready
 from semrel.server import messages
 from semrel.server.service import Service
 from semrel.source import Source
@@ -60,22 +60,27 @@ def create_app(sources: Sequence[Source], measures: Sequence[str] = (), host: st
     return app
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(json.dumps(json_ready(value)), status, media_type="application/json")
+def _json(value: object) -> Response:
+    return Response(to_json(value, inf_nan_mode="null"), media_type="application/json")
+
+
+def _problem(detail: str, status: int) -> Response:
+    """It may quote half of a surrogate pair, which only an escape can hold."""
+    return Response(json.dumps({"detail": detail[:2000]}), status, media_type="application/json")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError | ValidationError):
         problems = (f"{'.'.join(map(str, own['loc']))}: {own['msg']}" for own in error.errors()[:3])
-        return _json({"detail": "; ".join(problems)[:1000]}, 422)
-    return _json({"detail": str(error)[:2000]}, 500 if isinstance(error, SourceError) else 400)
+        return _problem("; ".join(problems), 422)
+    return _problem(str(error), 500 if isinstance(error, SourceError) else 400)
 
 
 async def _wrong_method(request: Request, error: Exception) -> Response:
     """Starlette names the methods of only the first route on a path."""
     routes = (own for own in request.app.routes if own.path == request.url.path)
     allowed = ", ".join(sorted({method for route in routes for method in route.methods} - {"HEAD"}))
-    response = _json({"detail": f"{request.url.path} takes {allowed}"}, 405)
+    response = _problem(f"{request.url.path} takes {allowed}", 405)
     response.headers["Allow"] = allowed
     return response
 
