@@ -70,19 +70,14 @@ def passage_pairs(corpus, rng):
     return first * 2, later + later[1:] + later[:1], np.repeat([1.0, 0.0], len(first))
 
 
-def member_values(blend, left, right):
-    scores = [own.scores(blend._for_member(own, left), blend._for_member(own, right)) for own in blend._members]
-    return np.array(blend._word_values(scores)), np.array(scores)
-
-
 def fit(blend, development, calibration, *, has_synonyms):
     rated = {
-        name: (member_values(blend, *development[name][:2])[0], development[name][2]) for name in FITTED_ON[blend.name]
+        name: (blend.member_values(*development[name][:2]), development[name][2]) for name in FITTED_ON[blend.name]
     }
     weights = fit_weights([rated[name] for name in FITTED_ON[blend.name]], np.ones(len(blend._members)))
     values, gold = rated[FITTED_ON[blend.name][0]]
     means = np.fmax(blended(values, weights), 0)
-    chance, *synonyms = (np.nanmedian(blended(member_values(blend, *pairs)[0], weights)) for pairs in calibration)
+    chance, *synonyms = (np.nanmedian(blended(blend.member_values(*pairs), weights)) for pairs in calibration)
 
     def merit(curve):
         missed = max(stretched(chance, *curve) - RANDOM_AT_MOST, 0)
@@ -124,7 +119,7 @@ def main(data):
         blend, parts = combined.measure(name), combined.info()["blends"][name]
         weights, curve = fit(blend, development, calibration, has_synonyms=True)
         text_weights = fit_weights(
-            [(member_values(blend, *passages[:2])[1], passages[2])], np.ones(len(sources)), pull=5
+            [(np.array(blend.member_scores(*passages[:2])), passages[2])], np.ones(len(sources)), pull=5
         )
         # The leader has no agreement of its own. Another wordnet is taken to be like a dictionary.
         agreements = [round(USUAL_AGREEMENT * (part["agreement"] or parts[1]["agreement"]), 2) for part in parts]

@@ -147,7 +147,8 @@ def test_3_each_measure_declares_itself(case):
     assert isfinite(high)
     assert low < high
     assert measure.citation
-    assert measure.needs in NEEDS.values()
+    needs = {"anything", "lexicon", "taxonomy", "graph", "links", "text", "senses", "relations", "glosses"}
+    assert measure.needs in needs
 
 
 @pytest.mark.parametrize("name", [name for name in MEASURES if name not in ON_TEXT] + ["ZG07", "Lin98"])

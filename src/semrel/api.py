@@ -205,12 +205,12 @@ def build(
     with mapping.sparing():
         build_source(paths, Path(output).expanduser(), settings, resources, add=add)
     source = load(Path(output))
-    for warning in source.info().get("warnings", ()):
+    info = source.info()
+    for warning in info.get("warnings", ()):
         progress.notice(f"WARNING: {warning}")
+    size = sum(info["counts"].get(name, 0) * own for name, own in _BYTES_TO_PREPARE.items())
     # Many uses of a lexicon need neither its graph nor its index.
-    counts = source.info()["counts"]
-    size = sum(counts.get(name, 0) * own for name, own in _BYTES_TO_PREPARE.items())
-    if source.info()["kind"] != "lexicon" and resources.allows(size):
+    if info["kind"] != "lexicon" and resources.allows(size):
         with mapping.sparing():
             source.measure().prepare()
     return source

@@ -51,9 +51,6 @@ class PairMeasure(Measure):
         down, across = np.indices((len(rows), len(columns))).reshape(2, -1)
         return self._scores(rows + columns, down, len(rows) + across).reshape(len(rows), -1)
 
-    def _against_vocabulary(self, query: str) -> Floats:
-        return self.matrix([query], self._vocabulary.tolist()).ravel()
-
     def _add_evidence(self, explanation: Explanation) -> None:
         """The readings are all that is known of it."""
 

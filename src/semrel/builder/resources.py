@@ -24,10 +24,9 @@ _DISK_FOR_TEXT = 2.5
 
 
 def size_in_bytes(given: int | str | None) -> int | None:
-    found = _SIZE.fullmatch(str(given).strip())
     if given is None:
         return None
-    if not found:
+    if not (found := _SIZE.fullmatch(str(given).strip())):
         raise UsageError(f"--memory takes a size such as 2GB or 1500MB, not {given!r}")
     size = int(float(found[1]) * (1024 if found[3] else 1000) ** " kmgt".index(found[2].lower() or " "))
     if size < BASE + _LEAST_SHARE:
@@ -96,6 +95,8 @@ class Resources:
 
     def require_disk(self, inputs: list[Input], folder: Path, more: int) -> None:
         """What a resumed build has written already counts as free."""
+        if not self.check_disk:
+            return
         unpacked = (
             path.stat().st_size * _UNPACKING.get(path.suffix, 1) * _DISK.get(given.format, _DISK_FOR_TEXT)
             for given in inputs
@@ -104,7 +105,7 @@ class Resources:
         )
         needed = more + sum(unpacked)
         free = shutil.disk_usage(folder).free + sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-        if self.check_disk and needed > free:
+        if needed > free:
             raise SourceError(
                 f"the build needs about {in_words(needed)} or more of disk beside its output, and {in_words(free)} is"
                 " free: make room, choose another output, or pass --no-check-disk if little of the input is text"

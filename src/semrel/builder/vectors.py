@@ -9,7 +9,7 @@ from semrel.builder.settings import Settings
 from semrel.core import progress
 from semrel.core.arrays import Array, Arrays
 from semrel.core.strings import Strings
-from semrel.core.stringtable import Interner
+from semrel.core.stringtable import Interner, StringTable
 from semrel.errors import InputError, UsageError
 from semrel.knowledge.embeddings import unit
 from semrel.readers.formats import Input
@@ -54,9 +54,7 @@ def write_vectors(inputs: list[Input], settings: Settings, writer: ArrayWriter) 
 
 
 def word_list(words: Sequence[str]) -> Arrays:
-    keys = Interner(expected=len(words))
-    keys.add(Strings.of(map(key, words)))
-    return {**Strings.of(words).arrays("concepts.titles"), **keys.table().arrays("keys")}
+    return {**Strings.of(words).arrays("concepts.titles"), **StringTable.of(map(key, words)).arrays("keys")}
 
 
 def embedding_manifest(kind: str, counts: dict[str, int], settings: Settings) -> Manifest:

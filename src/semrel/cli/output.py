@@ -15,13 +15,12 @@ _MOST_DRAWN_COLUMNS = 12
 
 
 def number(score: float) -> str:
-    return "NA" if score != score else f"{score:.10g}"
+    return writing.score_texts([score])[0]
 
 
 def table_numbers(scores: list[float], path: Path | None) -> list[str]:
-    """Four decimals for the eye, and ten digits for programs. One call for all is twice as quick."""
-    form = "%.4f " if path is None and sys.stdout.isatty() else "%.10g "
-    return (form * len(scores) % tuple(scores)).replace("nan", "NA").split()
+    """Four decimals for the eye, and ten digits for programs."""
+    return writing.score_texts(scores, "%.4f") if path is None and sys.stdout.isatty() else writing.score_texts(scores)
 
 
 def show(text: str) -> None:

@@ -18,8 +18,8 @@ _ROWS_AT_ONCE = 1 << 16
 def write_scored(parts: "Iterator[PairTable]", measures: "list[Measure]", output: Path | None, json: bool) -> None:
     """The scores follow the widest of the first part's rows. Later rows' further cells follow the scores."""
     first, labels = next(parts), [measure.label for measure in measures]
-    width, delimiter = first.filled_width(), first.delimiter
-    header, unnamed = first.header and (first.header + [""] * width)[:width], {first.left: "left", first.right: "right"}
+    width, delimiter = first.filled_width(), first.csv_delimiter
+    header, unnamed = first.header_of(width), {first.left: "left", first.right: "right"}
     parts = chain(iter([first]), parts)
     del first
 
@@ -32,7 +32,7 @@ def write_scored(parts: "Iterator[PairTable]", measures: "list[Measure]", output
         out.write_json(_started(_records(names + labels, scored(part)) for part in parts), output)
     else:
         rows = chain.from_iterable(map(scored, parts))
-        out.write_table(header and header + labels, _started(rows), output, ";" if delimiter == ";" else ",")
+        out.write_table(header and header + labels, _started(rows), output, delimiter)
 
 
 def _started(items: Iterator[Any]) -> Iterator[Any]:

@@ -46,9 +46,10 @@ def as_list(values: Iterable[Any], name: str) -> list[Any]:
         raise UsageError(f"{name} must be a sequence, not a bare string: write [{values!r:.40}]")
     if isinstance(values, list):
         return values
-    if not isinstance(values, Iterable) and _columns(values) is None:
+    columns = _columns(values)
+    if not isinstance(values, Iterable) and columns is None:
         raise UsageError(f"{name} must be a sequence, not {type(values).__name__}")
-    if columns := _columns(values):
+    if columns:
         if len(columns) > 1:
             raise UsageError(f"{name} must be one column, not a table of {len(columns)}")
         values = columns[0]

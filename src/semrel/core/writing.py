@@ -26,6 +26,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def score_texts(scores: Sequence[float], form: str = "%.10g") -> list[str]:
+    """One call for all is twice as quick."""
+    return (f"{form} " * len(scores) % tuple(scores)).replace("nan", "NA").split()
+
+
 @contextmanager
 def opened(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
     """The file appears whole, or not at all."""

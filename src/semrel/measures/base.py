@@ -176,9 +176,9 @@ class Measure(ABC):
     @abstractmethod
     def _matrix(self, rows: list[str], columns: list[str]) -> Floats: ...
 
-    @abstractmethod
     def _against_vocabulary(self, query: str) -> Floats:
         """The query's score with each word of the vocabulary: exact, unless `_neighbours` rescores."""
+        return self.matrix([query], self._vocabulary.tolist()).ravel()
 
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         """Words that include the k nearest, with their exact scores."""

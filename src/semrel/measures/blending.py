@@ -50,6 +50,13 @@ class Blend(Measure):
     def _for_member(self, member: Measure, queries: list[str]) -> list[str]:
         return queries
 
+    def member_scores(self, left: list[str], right: list[str]) -> list[Floats]:
+        return [own.scores(self._for_member(own, left), self._for_member(own, right)) for own in self._members]
+
+    def member_values(self, left: list[str], right: list[str]) -> Floats:
+        """What the weights apply to: a row for each member."""
+        return np.array(self._word_values(self.member_scores(left, right)))
+
     def _mixed(self, scores: list[Any], length: Any) -> Any:
         mean = sum(shares(self._word_values(scores), self._weights))
         score = stretched(mean, *self._curve) if self._curve else mean
@@ -72,11 +79,11 @@ class Blend(Measure):
             pieces[0][:] = self._mixed(pieces, length(start + np.arange(len(pieces[0]))) if length else 0.0)
         return flat[0].reshape(scores[0].shape)
 
-    def _member_scores(self, left: str, right: str) -> list[float]:
+    def _scores_of_pair(self, left: str, right: str) -> list[float]:
         return [member._score(*self._for_member(member, [left, right])) for member in self._members]
 
     def _score(self, left: str, right: str) -> float:
-        return float(self._mixed(self._member_scores(left, right), self._length(left) * self._length(right)))
+        return float(self._mixed(self._scores_of_pair(left, right), self._length(left) * self._length(right)))
 
     def _scores(self, queries: list[str], left: Array, right: Array) -> Floats:
         scores = [member._scores(self._for_member(member, queries), left, right) for member in self._members]
@@ -90,10 +97,6 @@ class Blend(Measure):
         down, across = (np.array(list(map(self._length, side))) for side in (rows, columns))
         has_texts, width = down.any() and across.any(), len(columns)
         return self._mixed_arrays(scores, (lambda at: down[at // width] * across[at % width]) if has_texts else None)
-
-    def _against_vocabulary(self, query: str) -> Floats:
-        """For members with one vocabulary."""
-        return self._mixed_arrays([member._against_vocabulary(query) for member in self._members], None)
 
     def _among_favourites(self, members: list[Measure], query: str, k: int) -> tuple[Strings | list[str], Floats]:
         """The words that any of these members ranks best. Of two that differ only in case, the first stays."""
@@ -119,7 +122,7 @@ class Blend(Measure):
     def _add_evidence(self, explanation: Explanation) -> None:
         """The score is split in proportion to what each member adds to the mean."""
         queries = explanation.left.query, explanation.right.query
-        scores, length = self._member_scores(*queries), self._length(queries[0]) * self._length(queries[1])
+        scores, length = self._scores_of_pair(*queries), self._length(queries[0]) * self._length(queries[1])
         parts = np.array([shares(self._word_values(scores), self._weights), shares(scores, self._text_weights)])
         parts = np.array([1 - length, length]) @ parts
         contributions = parts * (explanation.score / (parts.sum() or 1))

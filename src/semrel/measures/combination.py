@@ -69,19 +69,11 @@ class CombinedRelated(Blend):
         scored = zip(scores, self._parts, strict=True)
         return [on_one_scale(own, part["mean"], part["deviation"]) ** self._power for own, part in scored]
 
-    def member_values(self, left: list[str], right: list[str]) -> Floats:
-        """What the weights apply to: a row for each member."""
-        scores = [own.scores(self._for_member(own, left), self._for_member(own, right)) for own in self._members]
-        return np.array(self._word_values(scores))
-
     def _for_member(self, member: Measure, queries: list[str]) -> list[str]:
         """The empty text stands for what is not the member's to judge."""
         source, owner = member._knowledge, self._knowledge.owner_of_sense
         queries = [query if query.isalnum() or owner(query) in (None, source) else "" for query in queries]
         return [query * self._is_known(query) for query in queries] if isinstance(source, Model) else queries
-
-    def _against_vocabulary(self, query: str) -> Floats:
-        return self.matrix([query], self._vocabulary.tolist()).ravel()
 
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         """A model's vocabulary is slow to embed and full of names, so it proposes words only if it is alone."""

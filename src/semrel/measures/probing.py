@@ -31,7 +31,8 @@ def probed(name: str, members: Sequence[Knowledge], language: str) -> list[dict[
     leader = min(
         members, key=lambda own: (len(own.any_reader.vocabulary()) < _FULL_LEXICON, _LEADING.index(role_of(own)))
     )
-    tables = [_pair_scores(measure, _probes(leader)) for measure in measures]
+    probes = _probes(leader)
+    tables = [_pair_scores(measure, probes) for measure in measures]
     leading, blend, parts = tables[members.index(leader)], BLENDS[name]["combined"], list[dict[str, Any]]()
     for member, measure, scores in zip(members, measures, tables, strict=True):
         both, role, agreement, trust = ~np.isnan(scores + leading), role_of(member), None, 1.0

@@ -65,6 +65,10 @@ class Related(Blend):
     def _family(self, query: str) -> set[str]:
         return {word for member in self._members[: 1 + (self._role == "wiki")] for word in member._family(query)} - {""}
 
+    def _against_vocabulary(self, query: str) -> Floats:
+        """For members with one vocabulary."""
+        return self._mixed_arrays([member._against_vocabulary(query) for member in self._members], None)
+
     def _neighbours(self, query: str, k: int) -> tuple[Strings | list[str], Floats]:
         if self._role == "wiki":  # its members know different words: titles, and the words of the text
             return self._among_favourites(self._members[:2], query, k)

@@ -106,7 +106,7 @@ class SenseMeasure(RowMeasure):
     def _against_vocabulary(self, query: str) -> Floats:
         """Score every item, and give each word its best."""
         if self._context:
-            return self.matrix([query], self._vocabulary.tolist()).ravel()
+            return super()._against_vocabulary(query)
         if texts := find_texts([query], self._reader):
             own, bag = weighted_words([texts[0]], self._knowledge)
             first = self._against_vocabulary(own[0])  # derives what the threads then share

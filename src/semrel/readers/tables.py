@@ -70,6 +70,14 @@ class PairTable:
                 width += 1
         return width
 
+    def header_of(self, width: int) -> list[str] | None:
+        return self.header and (self.header + [""] * width)[:width]
+
+    @property
+    def csv_delimiter(self) -> str:
+        """For writing it again. A spreadsheet that saves semicolons expects them."""
+        return ";" if self.delimiter == ";" else ","
+
     def with_columns(self, columns: list[list[Any]], width: int) -> list[list[Any]]:
         """The rows, with these columns put in after the first `width`. This uses them up."""
         rows = list(map(itemgetter(1), self.rows))

@@ -26,6 +26,11 @@ def require_plausible(path: Path, unpacked: int, packed: int) -> None:
         )
 
 
+def zipped_size(zipped: zipfile.ZipFile) -> int:
+    """Of its files, unpacked."""
+    return sum(member.file_size for member in zipped.infolist())
+
+
 def decompressed(path: Path) -> BinaryIO:
     return cast(BinaryIO, _Unpacking(path))
 
@@ -82,22 +87,20 @@ def members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     """The files of a zip or tar archive. Each must be read before the next is asked for."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as zipped:
-            require_plausible(path, sum(member.file_size for member in zipped.infolist()), path.stat().st_size)
-            for name in map(_inside(path), zipped.namelist()):
+            require_plausible(path, zipped_size(zipped), path.stat().st_size)
+            for name in zipped.namelist():
+                _require_inside(path, name)
                 with zipped.open(name) as file:
                     yield name, file
         return
     with decompressed(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
         for member in archive:
             require_plausible(path, member.size, path.stat().st_size)  # a sparse file's holes are not in the stream
-            if _inside(path)(member.name) and member.isfile() and (content := archive.extractfile(member)):
+            _require_inside(path, member.name)
+            if member.isfile() and (content := archive.extractfile(member)):
                 yield member.name, content
 
 
-def _inside(path: Path) -> Callable[[str], str]:
-    def checked(name: str) -> str:
-        if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
-            raise InputError(f"{path} has the path {name!r:.80}, which leads out of the archive: do not trust it")
-        return name
-
-    return checked
+def _require_inside(path: Path, name: str) -> None:
+    if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
+        raise InputError(f"{path} has the path {name!r:.80}, which leads out of the archive: do not trust it")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from semrel.errors import InputError
 from semrel.readers import files
-from semrel.readers.unpacking import require_plausible
+from semrel.readers.unpacking import require_plausible, zipped_size
 
 _LARGEST = 1 << 30  # bytes, unpacked
 _MOST_CELLS = 30_000_000
@@ -25,7 +25,7 @@ def workbook_lines(path: Path) -> list[str]:
     from openpyxl import load_workbook
 
     with files.reading(path, "it is no .xlsx workbook"), path.open("rb") as file, warnings.catch_warnings():
-        if (unpacked := sum(member.file_size for member in zipfile.ZipFile(file).infolist())) > _LARGEST:
+        if (unpacked := zipped_size(zipfile.ZipFile(file))) > _LARGEST:
             raise InputError(f"{path} unpacks to over the limit of {_LARGEST >> 30} GB: save it as .csv")
         require_plausible(path, unpacked, path.stat().st_size)
         warnings.simplefilter("ignore")  # of styles and extensions

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from semrel.core.arrays import Array, Floats
-from semrel.core.writing import write_delimited
+from semrel.core.writing import score_texts, write_delimited
 from semrel.errors import Error, InputError, UsageError, choices
 from semrel.evaluation.evaluating import evaluate
 from semrel.evaluation.ratings import Reading, read_ratings
@@ -21,6 +21,7 @@ from semrel.measures.base import Measure
 from semrel.measures.senses import SenseMeasure
 from semrel.readers import files
 from semrel.readers.tables import stream_pairs
+from semrel.readers.unpacking import zipped_size
 from semrel.server import messages
 from semrel.source import Source
 
@@ -57,7 +58,8 @@ class Served:
             messages.MeasureFacts(name=name, summary=kind.summary, citation=kind.citation, family=kind.family)
             for name, kind in zip(self.names, kinds, strict=True)
         ]
-        described = {name: self.source.info()[name] for name in ("name", "kind", "language")}
+        info = self.source.info()
+        described = {name: info[name] for name in ("name", "kind", "language")}
         return messages.SourceFacts(**described, measures=measures, presets=self.presets, examples=self.examples)
 
 
@@ -117,10 +119,13 @@ class Service:
     def matrix(self, asked: messages.Grid) -> dict[str, Any]:
         rows, columns = asked.rows, asked.rows if asked.columns is None else asked.columns
         measure = self._measure(asked, _words(*rows) * _words(*(columns + rows * (asked.cluster and columns != rows))))
+        scores = measure.matrix(rows, columns)
         if asked.cluster:
-            rows = [rows[place] for place in _clustered(measure.matrix(rows))]
-            columns = rows if asked.columns is None else columns
-        return {"rows": rows, "columns": columns, "scores": measure.matrix(rows, columns).tolist()}
+            order = _clustered(scores if columns == rows else measure.matrix(rows))
+            rows, scores = [rows[place] for place in order], scores[order]
+            if asked.columns is None:
+                columns, scores = rows, scores[:, order]
+        return {"rows": rows, "columns": columns, "scores": scores.tolist()}
 
     def nearest(self, asked: messages.Neighbourhood) -> list[dict[str, Any]]:
         # Most measures take a text as one vector, but those on senses search once for each of its words.
@@ -158,9 +163,10 @@ class Service:
                 answer["spearman"] = evaluate([scores], [path], columns=columns, resamples=0).results[0].spearman
             except Error as error:
                 answer["note"] = _for_the_page(error, path)
-        header = [[*(table.header + [""] * width)[:width], measure.label]] if table.header else []
-        rows = table.with_columns([["NA" if score != score else f"{score:.10g}" for score in scores]], width)
-        write_delimited(header + rows, text := io.StringIO(), ";" if table.delimiter == ";" else ",")
+        header, rows = table.header_of(width), table.with_columns([score_texts(scores)], width)
+        write_delimited(
+            [[*header, measure.label], *rows] if header else rows, text := io.StringIO(), table.csv_delimiter
+        )
         return {**answer, "csv": text.getvalue()}
 
 
@@ -184,7 +190,7 @@ def _require_small(path: Path) -> None:
     with files.reading(path):
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                is_small = sum(member.file_size for member in archive.infolist()) <= _LARGEST_WORKBOOK
+                is_small = zipped_size(archive) <= _LARGEST_WORKBOOK
         else:
             is_small = len(files.head(path, messages.LARGEST_BODY + 1)) <= messages.LARGEST_BODY
     if not is_small:
