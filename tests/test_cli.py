@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import semrel
+from semrel.readers import tables
 
 
 @pytest.fixture
@@ -46,6 +47,14 @@ def test_an_output_replaces_no_input_that_holds_more(cli_error, tiny, tmp_path, 
         *command.split(), tmp_path / "in.csv", "-s", tiny.path, "-o", tmp_path / "link.csv"
     )
     assert (tmp_path / "in.csv").read_text() == content
+
+
+@pytest.mark.parametrize("rows", [1, 1000])
+def test_scoring_in_place_loses_no_last_comment(cli_error, tiny, tmp_path, monkeypatch, rows):
+    monkeypatch.setattr(tables, "ROWS_AT_ONCE", 200)
+    (path := tmp_path / "in.csv").write_text(content := "word1,word2\n" + "cat,dog\n" * rows + "# checked twice\n")
+    assert "is an input" in cli_error("score", "--pairs", path, "-s", tiny.path, "-m", "path", "-o", path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == (content, [path])
 
 
 def test_a_workbooks_row_may_end_in_empty_cells(on_tiny, tmp_path):

@@ -47,14 +47,15 @@ def score(
     shared.spare_inputs([output], source)
     parts = None
     if pairs:
-        from semrel.readers.tables import stream_pairs
+        from semrel.readers.tables import PairTable, stream_pairs
 
-        following = stream_pairs(pairs, columns, header, encoding)
-        first = next(following)  # a mistake in the file shows before the source is opened
-        if not first.is_all_of_its_lines():
-            shared.spare_inputs([output], pairs)
-        parts = chain(iter([first]), following)
-        del first
+        def spared(part: PairTable) -> PairTable:
+            if not part.is_whole:
+                shared.spare_inputs([output], pairs)
+            return part
+
+        following = map(spared, stream_pairs(pairs, columns, header, encoding))
+        parts = chain(iter([next(following)]), following)  # a mistake in the file shows before the source is opened
     opened = semrel.load(source)
     chosen = [opened.measure(name) for name in measures]
     if parts:

@@ -51,16 +51,11 @@ class PairTable:
     rows: list[Row]
     left: int
     right: int
+    is_whole: bool  # so far the file has nothing but these rows and the header: no titles, comments or other sheets
 
     def column(self, column: int) -> list[str]:
         """Short rows give empty cells."""
         return [cells[column].strip() if column < len(cells) else "" for _, cells in self.rows]
-
-    def is_all_of_its_lines(self) -> bool:
-        """Whether the file has nothing else up to the last row: no titles, comments, formulas or other sheets."""
-        return not is_workbook(self.path) and [line for line, _ in self.rows[-1:]] == [
-            len(self.rows) + bool(self.header)
-        ]
 
     def filled_width(self) -> int:
         """Separators that trail every row make no column."""
@@ -135,13 +130,15 @@ def stream_pairs(
         left, right = _word_columns(path, heading, rows[:_SAMPLE])
     else:
         left, right = (_place(path, column, heading, rows) for column in columns[:2])
-    needed = max(left, right) + 1
+    needed, kept, is_text = max(left, right) + 1, int(has_header), not is_workbook(path)
     while rows:
+        last_line = rows[-1][0]
         if short := [row for row in rows if len(row[1]) < needed]:
             if malformed := [line for line, cells in short if not cells[0].startswith("#")]:
                 raise InputError.at(path, malformed[0], f"expected two words, separated by {delimiter!r}")
             rows = [row for row in rows if len(row[1]) >= needed]
-        yield PairTable(path, delimiter, heading, rows, left, right)
+        kept += len(rows)
+        yield PairTable(path, delimiter, heading, rows, left, right, is_text and kept == last_line)
         rows = _next_part(following)
 
 
